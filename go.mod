@@ -1,0 +1,3 @@
+module semvote
+
+go 1.26.8
