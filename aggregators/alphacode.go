@@ -7,5 +7,5 @@ func AlphaCode(e *Evidence) Choice {
 	if len(e.Inputs) == 0 {
 		return guess(kept)
 	}
-	return e.earliest(largest(cluster(kept, e.Outcomes, Outcome.key)))
+	return e.earliest(largest(cluster(kept, e.Outcomes)))
 }

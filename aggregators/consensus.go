@@ -11,15 +11,12 @@ func Consensus(e *Evidence) Choice {
 		return guess(kept)
 	}
 	kept = prefer(kept, func(s int) bool { return !constant(rows[s]) })
-	groups := cluster(kept, rows, Outcome.key)
-	weights, scores := sizes(groups), make([]float64, len(groups))
-	totals := make(map[uint64]float64)
-	width := len(rows[kept[0]])
-	for i := range width {
-		tally(totals, groups, rows, i, weights)
-		for g, samples := range groups {
-			if o := rows[samples[0]][i]; o.Status == Returned {
-				scores[g] += totals[o.key()]
+	groups := cluster(kept, rows)
+	votes, scores := newPoll(groups, rows, sizes(groups)), make([]float64, len(groups))
+	for i := range rows[kept[0]] {
+		for g, support := range votes.on(i) {
+			if votes.rows[g][i].Status == Returned {
+				scores[g] += support
 			}
 		}
 	}

@@ -6,7 +6,7 @@ func Majority(e *Evidence) Choice {
 	if len(e.Inputs) == 0 {
 		return First(e)
 	}
-	return e.earliest(largest(keep(cluster(e.valid(), e.Outcomes, Outcome.key), e.neverFails)))
+	return e.earliest(largest(keep(cluster(e.valid(), e.Outcomes), e.neverFails)))
 }
 
 // MajorityFallback is Majority, or First where that would abstain.

@@ -6,13 +6,11 @@ func MBRExec(e *Evidence) Choice {
 	if len(e.Inputs) == 0 {
 		return First(e)
 	}
-	groups := cluster(e.valid(), e.Outcomes, Outcome.key)
-	weights, scores := sizes(groups), make([]float64, len(groups))
-	totals := make(map[uint64]float64)
+	groups := cluster(e.valid(), e.Outcomes)
+	votes, scores := newPoll(groups, e.Outcomes, sizes(groups)), make([]float64, len(groups))
 	for i := range e.Inputs {
-		tally(totals, groups, e.Outcomes, i, weights)
-		for g, samples := range groups {
-			scores[g] += totals[e.Outcomes[samples[0]][i].key()]
+		for g, support := range votes.on(i) {
+			scores[g] += support
 		}
 	}
 	winners, score := best(groups, func(g int) float64 { return scores[g] })

@@ -53,15 +53,21 @@ func bySketchInTurn(inputs []Input) []int {
 
 func columns(rows [][]Outcome, order []int) [][]Outcome {
 	out := make([][]Outcome, len(rows))
-	cells := make([]Outcome, 0, len(rows)*len(order))
+	seen := make(map[*Outcome]int) // shared rows stay shared
 	for s, row := range rows {
 		if len(row) == 0 {
 			continue
 		}
+		if first, ok := seen[&row[0]]; ok {
+			out[s] = out[first]
+			continue
+		}
+		seen[&row[0]] = s
+		cells := make([]Outcome, 0, len(order))
 		for _, i := range order {
 			cells = append(cells, row[i])
 		}
-		out[s] = slices.Clip(cells[len(cells)-len(order):])
+		out[s] = cells
 	}
 	return out
 }

@@ -8,7 +8,7 @@ import (
 // Semantic is SemanticVote: the shortest program of the largest cluster that
 // returns a value on every input, or of the largest of all if none does.
 func Semantic(e *Evidence) Choice {
-	groups := cluster(e.valid(), e.Outcomes, Outcome.key)
+	groups := cluster(e.valid(), e.Outcomes)
 	if len(e.Inputs) == 0 || len(groups) == 0 {
 		return First(e)
 	}

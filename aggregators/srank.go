@@ -12,7 +12,7 @@ func SRank(e *Evidence) Choice {
 	}
 	rows := extend(nil, valid, tests)
 	kept := prefer(valid, func(s int) bool { return !constant(rows[s]) })
-	groups := cluster(kept, rows, Outcome.key)
+	groups := cluster(kept, rows)
 
 	programs, total := float64(e.distinct(kept)), float64(written(tests))
 	weights := make([]float64, len(groups))
@@ -20,15 +20,13 @@ func SRank(e *Evidence) Choice {
 		weights[g] = float64(e.distinct(samples)) / programs * float64(passed(tests, samples[0])) / total
 	}
 	// Summing input by input gives the pairwise overlaps without visiting pairs.
-	scores, totals := make([]float64, len(groups)), make(map[uint64]float64)
+	votes, scores := newPoll(groups, rows, weights), make([]float64, len(groups))
 	for i := range tests {
-		tally(totals, groups, rows, i, weights)
-		for g, samples := range groups {
-			agreeing := weights[g] // a cluster overlaps itself even where it fails
-			if o := rows[samples[0]][i]; o.Status == Returned {
-				agreeing = totals[o.key()]
+		for g, support := range votes.on(i) {
+			if votes.rows[g][i].Status != Returned {
+				support = weights[g] // where it fails, a cluster overlaps only itself
 			}
-			scores[g] += agreeing * float64(tests[i].times()) / total
+			scores[g] += support * float64(tests[i].times()) / total
 		}
 	}
 	winners, score := best(groups, func(g int) float64 { return scores[g] })

@@ -6,7 +6,16 @@ func Weighted(e *Evidence) Choice {
 	if len(e.Inputs) == 0 {
 		return First(e)
 	}
-	groups := cluster(e.valid(), e.Outcomes, failuresAlike)
+	outputs := make([]Outcome, len(e.Inputs))
+	groups := groupBy(e.valid(), func(s int) uint64 {
+		for i, o := range e.Outcomes[s] {
+			if o.Status != Returned {
+				o = Outcome{Status: Crashed}
+			}
+			outputs[i] = o
+		}
+		return fingerprint(outputs)
+	})
 	winners, weight := best(groups, func(g int) float64 {
 		return float64(len(groups[g]) * returned(e.Outcomes[groups[g][0]]))
 	})
