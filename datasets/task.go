@@ -16,6 +16,11 @@ type Oracle struct {
 	Plus      [][]byte
 	Atol      float64
 	Match     string // names a special way to compare results; empty for the usual one
+
+	// A task that is graded by assertions has these in place of inputs, and
+	// perhaps no reference. Each is Python that calls the entry point by name,
+	// and passes unless it raises. PlusScript may be empty.
+	BaseScript, PlusScript string
 }
 
 // A Sample is one model output for a task.

@@ -91,6 +91,7 @@ func (p *jsonParser) another(count int, end string) bool {
 	if count > 0 && !p.accept(",") {
 		p.expected("a comma or " + end)
 	}
+	p.item()
 	return true
 }
 

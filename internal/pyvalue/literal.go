@@ -18,6 +18,7 @@ func ParseLiteral(src string) (Value, error) {
 			if p.space(false); p.pos == len(src) || strings.IndexByte("\r\n", p.peek()) >= 0 {
 				break
 			}
+			p.item()
 			v.Items = append(v.Items, p.expression())
 			p.space(false)
 		}
@@ -180,6 +181,7 @@ func (p *literalParser) another(count int, end string) bool {
 	if count > 0 && !p.accept(",") {
 		p.expected("a comma or " + end)
 	}
+	p.item()
 	return !p.closes(end)
 }
 

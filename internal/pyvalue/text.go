@@ -10,8 +10,9 @@ import (
 
 // Limits on literals and JSON.
 const (
-	MaxNesting = 200     // brackets within brackets, as in CPython's parser
-	MaxDigits  = 100_000 // of an integer: decimal takes more than linear time to read
+	MaxNesting = 200       // brackets within brackets, as in CPython's parser
+	MaxDigits  = 100_000   // of an integer: decimal takes more than linear time to read
+	MaxItems   = 2_000_000 // in all of a value's containers: a tree takes 80 bytes for each
 )
 
 // A SyntaxError says what is wrong with a literal or with JSON, and where.
@@ -25,10 +26,11 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("%s at byte %d", e.Rea
 // A scanner is a place in a text. An error moves it to the end, so that
 // parsers need check just once.
 type scanner struct {
-	src   string
-	pos   int
-	depth int
-	err   error
+	src       string
+	pos       int
+	depth     int
+	itemCount int
+	err       error
 }
 
 func (s *scanner) fail(format string, args ...any) Value {
@@ -67,6 +69,13 @@ func (s *scanner) open() {
 	s.pos++
 	if s.depth++; s.depth > MaxNesting {
 		s.fail("brackets are nested more than %d deep", MaxNesting)
+	}
+}
+
+// item counts one more item of a container.
+func (s *scanner) item() {
+	if s.itemCount++; s.itemCount > MaxItems {
+		s.fail("a value has more than %d items", MaxItems)
 	}
 }
 
