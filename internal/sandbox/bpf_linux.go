@@ -29,9 +29,10 @@ func word(offset uint32) field { return field{bpf.LoadAbsolute{Off: offset, Size
 func callNumber() field   { return word(0) }
 func architecture() field { return word(4) }
 
-// argument is the low half of an argument, on a little-endian machine. The
-// kernel ignores the high half of every argument that the filters look at.
-func argument(i uint32) field { return word(16 + 8*i) }
+// argument is the lower half of an argument, on a little-endian machine. The
+// kernel ignores the upper half of an int, so a filter must too.
+func argument(i uint32) field  { return word(16 + 8*i) }
+func upperHalf(i uint32) field { return word(20 + 8*i) }
 
 func (f field) masked(bits uint32) field {
 	return append(slices.Clip(f), bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: bits})

@@ -15,10 +15,21 @@ import (
 // child must set its death signal first. The child should put its process id,
 // as four little-endian bytes, in place of each "PID!"; if it does not, it
 // cannot signal itself either.
+//
+// The child also loses the means to bring SIGKILL on itself, so that an end by
+// that signal is always another's doing.
 func ChildFilter() []byte {
 	pid := binary.LittleEndian.Uint32([]byte("PID!"))
+	toSelf := argument(0).is(pid, allow, deny)
+	onlyReads := argument(2).is(0, upperHalf(2).is(0, allow, deny), deny)
+	rules := append([]rule{
+		on(argument(1).is(uint32(unix.SIGKILL), deny, toSelf), unix.SYS_KILL),
+		on(argument(2).is(uint32(unix.SIGKILL), deny, toSelf), unix.SYS_TGKILL),
+		on(argument(0).is(unix.RLIMIT_CPU, deny, allow), unix.SYS_SETRLIMIT),
+		on(argument(1).is(unix.RLIMIT_CPU, onlyReads, allow), unix.SYS_PRLIMIT64),
+	}, loneRules(pid)...)
 	// The first filter stays in force, and has dealt with foreign architectures.
-	encoded, _ := binary.Append(nil, binary.LittleEndian, assemble(firstOf(loneRules(pid), allow)))
+	encoded, _ := binary.Append(nil, binary.LittleEndian, assemble(firstOf(rules, allow)))
 	return encoded
 }
 
@@ -73,10 +84,10 @@ func spawnRules() []rule {
 	// A datagram pair could send to any named socket; a stream pair cannot.
 	streamPair := argument(0).is(unix.AF_UNIX,
 		argument(1).masked(^uint32(unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK)).is(unix.SOCK_STREAM, allow, deny), deny)
-	// F_SETOWN, F_SETLEASE and their kin would signal or stall other processes.
+	// F_SETOWN, F_SETLEASE, F_SETPIPE_SZ and their kin would signal or stall other processes.
 	fcntls := []uint32{
 		unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
-		unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_GETPIPE_SZ, unix.F_SETPIPE_SZ,
+		unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW,
 	}
 	return []rule{
 		on(allow, harmlessCalls()...),
@@ -90,5 +101,7 @@ func spawnRules() []rule {
 		on(argument(1).among(harmlessIoctls(), allow, fail(unix.ENOTTY)), unix.SYS_IOCTL),
 		// It can reserve a whole disk at once. On this error callers write instead.
 		on(fail(unix.EOPNOTSUPP), unix.SYS_FALLOCATE),
+		// These succeed and do nothing: no limit counts a wait for the disk.
+		on(fail(0), unix.SYS_FSYNC, unix.SYS_FDATASYNC, unix.SYS_MSYNC),
 	}
 }

@@ -131,6 +131,8 @@ func Describe() (string, error) {
 var ErrUnavailable = errors.New("code cannot be confined here")
 
 func unavailable(cause, mend string) error {
-	return fmt.Errorf("%w: %s; %s, or pass --no-sandbox if you trust the code or this machine is disposable",
-		ErrUnavailable, cause, mend)
+	if runtime.GOOS == "linux" {
+		mend += ", or pass --no-sandbox if you trust the code or this machine is disposable"
+	}
+	return fmt.Errorf("%w: %s; %s", ErrUnavailable, cause, mend)
 }
