@@ -60,7 +60,6 @@ type TaskRow struct {
 	Valid      int    `json:"valid"`
 	BasePasses int    `json:"base_passes"`
 	PlusPasses int    `json:"plus_passes"`
-	Batch      int    `json:"batch"` // the record batch that holds the task, in the tables that a Unit is read from
 }
 
 // A CandidateRow is one sample's program.
@@ -140,6 +139,9 @@ type SampleIndex int
 
 // Abstained is the pick of a rule that chose no sample.
 const Abstained SampleIndex = -1
+
+// Null returns the value that is stored as null.
+func (SampleIndex) Null() int64 { return int64(Abstained) }
 
 // MarshalJSON implements json.Marshaler.
 func (s SampleIndex) MarshalJSON() ([]byte, error) {

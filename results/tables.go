@@ -3,6 +3,12 @@
 // here needs Python, a model or the network.
 package results
 
+import (
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"semvote/results/internal/columns"
+)
+
 // A Table names a file under tables/ whose rows are of type T.
 type Table[T any] string
 
@@ -33,3 +39,21 @@ const (
 )
 
 const outcomesTable = "outcomes"
+
+// schemas returns the schema of every table but outcomes.
+func schemas() map[string]*arrow.Schema {
+	all := map[string]*arrow.Schema{}
+	for _, t := range []interface {
+		schema() (string, *arrow.Schema)
+	}{
+		Configs, Tasks, Candidates, Verdicts, Inputs, Probes, Clusters, Examples, Assertions, Picks,
+		PassAtKs, Labels, Accuracies, Significances, OracleGaps, Sweeps,
+		PooledAccuracies, PooledSignificances, PooledSweeps,
+	} {
+		name, schema := t.schema()
+		all[name] = schema
+	}
+	return all
+}
+
+func (t Table[T]) schema() (string, *arrow.Schema) { return string(t), columns.Schema[T]() }

@@ -21,7 +21,8 @@ type LabelCount struct {
 	Samples int         `json:"samples"`
 }
 
-// An Accuracy is one rule's score, with 95% intervals.
+// An Accuracy is one rule's score, with 95% intervals. Where configurations are
+// pooled, a task counts once for each that has it.
 type Accuracy struct {
 	Config       string  `json:"config"`
 	Strategy     string  `json:"strategy"`
@@ -35,7 +36,7 @@ type Accuracy struct {
 	BaseHigh     float64 `json:"base_ci_high"`
 	PlusLow      float64 `json:"plus_ci_low"`
 	PlusHigh     float64 `json:"plus_ci_high"`
-	Abstained    int     `json:"abstained"` // picks, summed over configurations where pooled
+	Abstained    int     `json:"abstained"`
 }
 
 // On returns the score on one tier, and its interval.
@@ -119,4 +120,8 @@ type Sweep struct {
 	ExpectedBase float64 `json:"expected_base"`
 	ExpectedPlus float64 `json:"expected_plus"`
 	Abstained    int     `json:"abstained"`
+
+	// The tasks whose pick was wrong; empty where pooled.
+	BaseFailed []string `json:"base_failed"`
+	PlusFailed []string `json:"plus_failed"`
 }

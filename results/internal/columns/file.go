@@ -1,0 +1,87 @@
+package columns
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+)
+
+// A Writer writes one Arrow IPC file, compressed with Zstandard.
+type Writer struct {
+	*ipc.FileWriter
+	file     *os.File
+	buffered *bufio.Writer
+}
+
+// Create starts a file at path.
+func Create(path string, schema *arrow.Schema) (*Writer, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{file: file, buffered: bufio.NewWriterSize(file, 1<<16)}
+	if w.FileWriter, err = ipc.NewFileWriter(w.buffered, ipc.WithSchema(schema), ipc.WithZstd(), ipc.WithZstdLevel(1)); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return w, nil
+}
+
+// Finish completes the file, sees it onto the disk, and returns its size.
+func (w *Writer) Finish() (int64, error) {
+	for _, step := range []func() error{w.FileWriter.Close, w.buffered.Flush, w.file.Sync} {
+		if err := step(); err != nil {
+			return 0, err
+		}
+	}
+	info, err := w.file.Stat()
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
+}
+
+// Close closes the file, finished or not.
+func (w *Writer) Close() error { return w.file.Close() }
+
+// A Reader reads the batches of an Arrow IPC file. It is safe for concurrent use.
+type Reader struct{ file *ipc.FileReader }
+
+// NewReader reads the file's schema and its list of batches.
+func NewReader(file *os.File) (r *Reader, err error) {
+	defer damage(&err)
+	f, err := ipc.NewFileReader(file)
+	return &Reader{f}, err
+}
+
+// Schema returns the file's schema.
+func (r *Reader) Schema() *arrow.Schema { return r.file.Schema() }
+
+// Len returns the number of batches.
+func (r *Reader) Len() int { return r.file.NumRecords() }
+
+// Batch returns one batch.
+func (r *Reader) Batch(i int) (batch arrow.RecordBatch, err error) {
+	defer damage(&err)
+	return r.file.RecordBatchAt(i)
+}
+
+// Rows returns the rows of one batch.
+func Rows[T any](r *Reader, i int) (rows []T, err error) {
+	defer damage(&err)
+	batch, err := r.Batch(i)
+	if err != nil {
+		return nil, err
+	}
+	return decode[T](batch), nil
+}
+
+// damage turns a panic, which is how Arrow's reader meets most bad bytes, into an error.
+func damage(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
+	}
+}
