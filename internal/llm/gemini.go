@@ -41,6 +41,10 @@ func openVertex(ctx context.Context, model string, web *http.Client) (*gemini, e
 	if err := config.UseDefaultCredentials(); err != nil {
 		return nil, usage.Errorf("%s on Vertex needs credentials: run `gcloud auth application-default login` (%w)", model, err)
 	}
+	// The SDK names the paying project only on an HTTP client of its own.
+	if payer, err := config.Credentials.QuotaProjectID(ctx); err == nil && payer != "" {
+		config.HTTPOptions.Headers = http.Header{"X-Goog-User-Project": {payer}}
+	}
 	return newGemini(ctx, model, config)
 }
 
