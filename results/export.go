@@ -1,0 +1,167 @@
+package results
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"semvote/internal/usage"
+	"semvote/results/internal/columns"
+)
+
+// An Export says what to write out of a run. The lists keep only the rows
+// that have one of their names, in a table that has such a column.
+type Export struct {
+	Table  string
+	Format string // jsonl if empty, csv or parquet
+
+	Configs, Tasks, Strategies, Aggregators []string
+}
+
+// The tables that are put together for an export.
+const (
+	evidenceTable = "evidence" // what a rule may see
+	pickedTable   = "picked"   // one rule's programs, as a sample file
+	evalplusTable = "evalplus" // EvalPlus's results file
+)
+
+// Exportable lists the tables that Export writes.
+func Exportable() []string {
+	names := append(slices.Collect(maps.Keys(schemas())), outcomesTable, evidenceTable, pickedTable, evalplusTable)
+	slices.Sort(names)
+	return names
+}
+
+// Export writes one table. It writes nothing if e is wrong.
+func (r *Run) Export(w io.Writer, e Export) error {
+	s, err := r.selection(Query{Configs: e.Configs, Strategies: e.Strategies, Aggregators: e.Aggregators})
+	if err != nil {
+		return err
+	}
+	f := filter{}
+	if len(e.Configs) > 0 {
+		f.allow(s.Configs, "config")
+	}
+	if len(e.Strategies) > 0 {
+		f.allow(s.Strategies, "strategy")
+	}
+	if len(e.Aggregators) > 0 {
+		f.allow(s.Aggregators, "aggregator", "a", "b")
+	}
+	if len(e.Tasks) > 0 {
+		tasks, err := r.chooseTasks(e.Tasks)
+		if err != nil {
+			return err
+		}
+		f.allow(tasks, "task_id")
+	}
+
+	name, format := strings.ReplaceAll(strings.ToLower(e.Table), "-", "_"), strings.ToLower(e.Format)
+	if name == evalplusTable {
+		if format != "" && format != "json" {
+			return usage.Errorf("EvalPlus's results are one JSON object: leave out --format")
+		}
+		return r.writeEvalPlus(w, s, f)
+	}
+	write := map[string]func(io.Writer, *arrow.Schema, columns.Batches) error{
+		"jsonl": columns.WriteJSONL, "csv": columns.WriteCSV, "parquet": columns.WriteParquet,
+	}[cmp.Or(format, "jsonl")]
+	switch {
+	case write == nil:
+		return usage.Errorf("unknown format %q: use jsonl, csv or parquet", e.Format)
+	case name == evidenceTable:
+		return write(w, columns.Schema[evidenceRow](), r.evidence(f))
+	case name == pickedTable:
+		rows, err := r.picked(s, f)
+		if err != nil {
+			return err
+		}
+		return write(w, columns.Schema[pickedRow](), func(yield func(arrow.RecordBatch, error) bool) { yield(columns.Encode(rows), nil) })
+	case r.readers[name] == nil:
+		return usage.Errorf("unknown table %q: use one of %s", e.Table, list(Exportable()))
+	}
+	reader, err := r.readers[name]()
+	if err != nil {
+		return err
+	}
+	if len(e.Tasks) > 0 && !reader.Schema().HasField("task_id") {
+		return usage.Errorf("the table %s totals all tasks: leave out --tasks", name)
+	}
+	return write(w, reader.Schema(), func(yield func(arrow.RecordBatch, error) bool) {
+		for i := range reader.Len() {
+			batch, err := reader.Batch(i)
+			if err != nil {
+				yield(nil, r.damaged(name, err))
+				return
+			}
+			for _, part := range f.parts(batch) {
+				if !yield(part, nil) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func (r *Run) chooseTasks(asked []string) ([]string, error) {
+	var known []string
+	seen := map[string]bool{}
+	for t, err := range Tasks.Rows(r) {
+		if err != nil {
+			return nil, err
+		}
+		if !seen[t.TaskID] {
+			seen[t.TaskID], known = true, append(known, t.TaskID)
+		}
+	}
+	return choose("task", asked, known)
+}
+
+// A filter holds the values that some columns may have.
+type filter map[string]map[string]bool
+
+func (f filter) allow(values []string, columns ...string) {
+	allowed := map[string]bool{}
+	for _, v := range values {
+		allowed[v] = true
+	}
+	for _, column := range columns {
+		f[column] = allowed
+	}
+}
+
+func (f filter) allows(column, value string) bool { return f[column] == nil || f[column][value] }
+
+func (f filter) allowsUnit(config, task string) bool {
+	return f.allows("config", config) && f.allows("task_id", task)
+}
+
+// parts returns the runs of a batch's rows that pass the filter.
+func (f filter) parts(batch arrow.RecordBatch) []arrow.RecordBatch {
+	dropped := make([]bool, batch.NumRows())
+	for c, column := range batch.Columns() {
+		if allowed := f[batch.ColumnName(c)]; allowed != nil {
+			for i := range dropped {
+				if !dropped[i] {
+					text, _ := columns.TextAt(column, i)
+					dropped[i] = !allowed[text]
+				}
+			}
+		}
+	}
+	var parts []arrow.RecordBatch
+	start := 0
+	for i, drop := range append(dropped, true) {
+		if drop {
+			if i > start {
+				parts = append(parts, batch.NewSlice(int64(start), int64(i)))
+			}
+			start = i + 1
+		}
+	}
+	return parts
+}
