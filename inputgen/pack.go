@@ -1,0 +1,89 @@
+package inputgen
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"semvote/aggregators"
+	"semvote/datasets"
+	"semvote/internal/pyvalue"
+	"semvote/internal/textfile"
+)
+
+// packs holds model-written inputs for HumanEval+ and MBPP+, and in entries.txt
+// the function that each task's inputs were written for.
+//
+//go:embed packs
+var packs embed.FS
+
+var packEntries = sync.OnceValue(func() map[string]string {
+	text, _ := packs.ReadFile("packs/entries.txt") // embedded, so it cannot fail
+	entries := map[string]string{}
+	for line := range strings.Lines(string(text)) {
+		id, entry, _ := strings.Cut(strings.TrimSpace(line), " ")
+		entries[id] = entry
+	}
+	return entries
+})
+
+// openPack unzips a benchmark's pack only when one of its tasks is asked for.
+func openPack(strategy string) (Strategy, error) {
+	sum := xxh3.New()
+	byPrefix := map[string]func() (map[string]textfile.Fields, error){}
+	for _, prefix := range []string{"HumanEval", "Mbpp"} {
+		path := "packs/" + strings.ToLower(prefix) + "-" + strategy + ".jsonl.gz"
+		zipped, err := packs.ReadFile(path)
+		if err != nil {
+			return Strategy{}, err
+		}
+		sum.Write(zipped)
+		byPrefix[prefix] = sync.OnceValues(func() (map[string]textfile.Fields, error) { return indexPack(path) })
+	}
+	return Strategy{strategy, fmt.Sprintf("%016x", sum.Sum64()), func(p datasets.Problem) ([]aggregators.Input, error) {
+		if entry, ok := packEntries()[p.ID]; !ok || entry != p.Entry {
+			return nil, nil
+		}
+		prefix, _, _ := strings.Cut(p.ID, "/")
+		index, err := byPrefix[prefix]()
+		if err != nil {
+			return nil, err
+		}
+		inputs, err := inputsOf(index[p.ID])
+		if err != nil {
+			return nil, err
+		}
+		// A user's own task may share an id and a name as plain as "add" with a benchmark's.
+		if args, _ := pyvalue.ParseLiteral(inputs[0].Args); !parseSignature(p.Prompt, p.Entry).takes(len(args.Items)) {
+			return nil, nil
+		}
+		return inputs, nil
+	}}, nil
+}
+
+func indexPack(path string) (map[string]textfile.Fields, error) {
+	f, err := textfile.OpenFS(packs, path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	index := map[string]textfile.Fields{}
+	for record, err := range textfile.Scan(f.Name, f) {
+		if err != nil {
+			return nil, err
+		}
+		fields, err := record.Fields()
+		if err != nil {
+			return nil, err
+		}
+		id, err := fields.TaskID()
+		if err != nil {
+			return nil, err
+		}
+		index[id] = fields
+	}
+	return index, nil
+}
