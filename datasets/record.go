@@ -81,8 +81,8 @@ func oracleOf(fields textfile.Fields) (Oracle, error) {
 
 func (t *taskRecord) reference() string {
 	solution, prompt := t.text("canonical_solution"), t.text("prompt")
-	if t.Has("test_list") {
-		return cmp.Or(t.text("code"), solution)
+	if t.Has("test_list") && (solution == "" || len(defined(prompt)) == 0) {
+		return cmp.Or(solution, t.text("code")) // the original MBPP's prompt is prose
 	}
 	if strings.TrimSpace(solution) == "" {
 		return ""
@@ -123,14 +123,14 @@ func (t *taskRecord) inputs(name string) [][]byte {
 		return nil
 	}
 	restore := lostTypes(t.id())
-	calls := make([][]byte, len(list.Items))
+	var calls [][]byte
 	for i, input := range list.Items {
 		args, err := arguments(input, restore)
 		if err != nil {
 			t.fail(`input %d of %q: %w; an input is a list of arguments, such as [[1, 2], "a"], or a string that holds a tuple, such as "([1, 2], 'a')"`, i+1, name, err)
 			return nil
 		}
-		calls[i] = pyvalue.Marshal(args)
+		calls = append(calls, pyvalue.Marshal(args))
 	}
 	return calls
 }

@@ -16,8 +16,8 @@ var (
 )
 
 // wrappers are what an assertion commonly puts around the call that it tests.
-var wrappers = []string{"assert", "not", "abs", "all", "any", "bool", "dict", "float", "frozenset", "int",
-	"isinstance", "len", "list", "round", "set", "sorted", "str", "tuple"}
+var wrappers = []string{"abs", "all", "any", "bool", "dict", "float", "frozenset", "int",
+	"isinstance", "len", "list", "max", "min", "round", "set", "sorted", "str", "sum", "tuple"}
 
 // defined returns the names of a program's top-level functions.
 func defined(program string) (names []string) {
@@ -71,14 +71,20 @@ func (t *taskRecord) completeMBPP(p *Problem) {
 }
 
 // tested returns the function that an assertion tests: the first one called
-// that the reference defines, or without a reference the first of its own.
-func tested(assertion string, inReference []string) string {
+// that the reference defines, or without a reference the first that is
+// not one of Python's.
+func tested(assertion string, inReference []string) (builtin string) {
 	for _, name := range call().FindAllString(assertion, -1) {
 		name = strings.TrimSpace(strings.TrimSuffix(name, "("))
-		own := !strings.Contains(name, ".") && !slices.Contains(wrappers, name)
-		if slices.Contains(inReference, name) || len(inReference) == 0 && own {
+		switch {
+		case slices.Contains(inReference, name):
 			return name
+		case len(inReference) > 0 || name == "assert" || name == "not" || strings.Contains(name, "."):
+		case !slices.Contains(wrappers, name):
+			return name
+		case builtin == "":
+			builtin = name // one of MBPP's functions is named sum
 		}
 	}
-	return ""
+	return builtin
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"semvote/internal/pyvalue"
 	"semvote/internal/usage"
@@ -127,7 +128,15 @@ func (f Fields) text(name string, v pyvalue.Value, want string) (string, error) 
 	if v.Kind != pyvalue.Str && v.Kind != pyvalue.None {
 		return "", f.Errorf("the field %q must be %s, but holds %s", name, want, pyvalue.Preview(pyvalue.Marshal(v), 40))
 	}
-	return strings.ToValidUTF8(v.Str, "\ufffd"), nil // JSON can spell a lone surrogate
+	return wellFormed(v.Str), nil
+}
+
+// wellFormed replaces the lone surrogates that JSON can spell and UTF-8 cannot.
+func wellFormed(s string) string {
+	if utf8.ValidString(s) { // far quicker than what follows
+		return s
+	}
+	return strings.ToValidUTF8(s, "\ufffd")
 }
 
 // TaskID returns the field task_id, a string or a whole number, as text.
@@ -137,7 +146,7 @@ func (f Fields) TaskID() (string, error) {
 	case err != nil:
 		return "", err
 	case id != "":
-		return strings.ToValidUTF8(id, "\ufffd"), nil
+		return wellFormed(id), nil
 	case v.Kind == pyvalue.Int:
 		return pyvalue.Repr(v), nil
 	case v.Kind == pyvalue.Float && v.Float == float64(int32(v.Float)): // as pandas writes a column with gaps

@@ -41,7 +41,7 @@ type splitter struct {
 	in      *bufio.Reader
 	at      Record // the current line
 	inArray bool
-	text    []byte
+	text    bytes.Buffer
 }
 
 // buffered returns some of the unread text.
@@ -93,34 +93,34 @@ func (s *splitter) skipBlanks() error {
 
 func (s *splitter) object() (Record, error) {
 	var state nesting
-	for s.text = s.text[:0]; len(s.text) == 0 || state.depth > 0; {
+	for s.text.Reset(); s.text.Len() == 0 || state.depth > 0; {
 		chunk, err := s.buffered()
 		if err != nil && err != io.EOF {
 			return Record{}, err
 		}
 		n := state.advance(chunk)
-		if len(s.text)+n > MaxRecord {
+		if s.text.Len()+n > MaxRecord {
 			return Record{}, s.at.Errorf("the record is longer than %d MiB, which is the limit, or lacks its closing }", MaxRecord>>20)
 		}
-		s.text = append(s.text, chunk[:n]...)
+		s.text.Write(chunk[:n])
 		s.in.Discard(n)
 		if err == io.EOF || state.broken {
 			return Record{}, s.unclosed()
 		}
 	}
-	if !utf8.Valid(s.text) {
+	if !utf8.Valid(s.text.Bytes()) {
 		return Record{}, s.at.Errorf(saveAsUTF8)
 	}
 	record := s.at
-	record.Text = string(s.text)
-	s.at.Line += bytes.Count(s.text, []byte("\n"))
+	record.Text = s.text.String()
+	s.at.Line += bytes.Count(s.text.Bytes(), []byte("\n"))
 	return record, nil
 }
 
 // unclosed asks the parser what is wrong with a record that does not end.
 func (s *splitter) unclosed() error {
 	record := s.at
-	record.Text = string(s.text)
+	record.Text = s.text.String()
 	if _, err := record.Fields(); err != nil {
 		return err
 	}
