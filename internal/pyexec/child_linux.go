@@ -18,9 +18,12 @@ const (
 	// A child that sends this much between two looks would soon fill the pipe.
 	heavyFlow = 32 << 10
 
-	diskCheckEvery = 20 * time.Millisecond
-	startLimit     = 30 * time.Second // on a child's own set-up
-	keptBuffer     = 16 << 20
+	// A child that sends less than this has not been held up by a full pipe.
+	trickle = 4 << 10
+
+	hogCheckEvery = 20 * time.Millisecond
+	startLimit    = 30 * time.Second // on a child's own set-up
+	keptBuffer    = 16 << 20
 )
 
 type stage int
@@ -68,7 +71,7 @@ func (w *worker) serve(ctx context.Context, b *batch, first int) (time.Duration,
 
 func (c *child) watch(ctx context.Context) error {
 	fds := []unix.PollFd{{Fd: int32(c.status), Events: unix.POLLIN}, {Fd: int32(c.results), Events: unix.POLLIN}}
-	tick, flow, diskChecked := minTick, 0, time.Now()
+	tick, flow, hogChecked := minTick, 0, time.Now()
 	for c.stage != finished {
 		watched := fds[:1]
 		if flow >= heavyFlow || len(c.buf) > 0 {
@@ -83,13 +86,12 @@ func (c *child) watch(ctx context.Context) error {
 			return c.ended()
 		}
 		// The meter is read first, so a step that ends meanwhile is not charged too much.
-		c.meter.update(flow == 0, tick)
+		c.meter.update(flow < trickle, tick)
 		flow = c.receive()
 		c.checkTime()
-		if c.stage > starting && time.Since(diskChecked) > diskCheckEvery {
-			if diskChecked = time.Now(); c.scratch.overfull() {
-				c.fail(crash("it filled its scratch folder"))
-			}
+		if c.stage > starting && time.Since(hogChecked) > hogCheckEvery {
+			hogChecked = time.Now()
+			c.checkHogging()
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -118,6 +120,16 @@ func (c *child) checkTime() {
 		}
 	case spent-c.stepBegan > c.limit(), total > 0 && spent > total:
 		c.fail(Result{Status: TimedOut})
+	}
+}
+
+// checkHogging enforces the limits that the kernel has none for.
+func (c *child) checkHogging() {
+	switch {
+	case c.scratch.overfull(namelessBytes(c.meter.pid)):
+		c.fail(crash("it filled its scratch folder"))
+	case threadCount(c.meter.pid) > MaxThreads:
+		c.fail(crash("it started too many threads"))
 	}
 }
 

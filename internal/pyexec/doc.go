@@ -27,6 +27,7 @@
 //	e  exception, from loading or from the next call: type, NUL, message
 //	x  the next call provably never ends
 //
-// A program can write frames of its own. That gains it nothing: it could as
-// well have returned those values.
+// A program can write frames of its own. For a call that gains it nothing: it
+// could as well have returned those values. A statement, though, is judged in
+// the program's own process, which can therefore claim that it raised nothing.
 package pyexec

@@ -51,3 +51,22 @@ func asleep(pid int) bool {
 	}
 	return true
 }
+
+func threadCount(pid int) int {
+	var stat unix.Stat_t
+	unix.Stat(fmt.Sprintf("/proc/%d/task", pid), &stat)
+	return int(stat.Nlink) - 2 // a folder has a link for each one inside, and two more
+}
+
+// namelessBytes adds up the files that a process has deleted but holds open.
+func namelessBytes(pid int) (total int64) {
+	dir := fmt.Sprintf("/proc/%d/fd/", pid)
+	open, _ := os.ReadDir(dir)
+	for _, fd := range open {
+		var stat unix.Stat_t
+		if unix.Stat(dir+fd.Name(), &stat) == nil && stat.Nlink == 0 {
+			total += stat.Size
+		}
+	}
+	return total
+}

@@ -15,6 +15,8 @@ const (
 	MaxResult = 256 << 20 // one marshalled result
 	MaxFile   = 16 << 20  // one file in the scratch folder
 	MaxDisk   = 64 << 20  // the whole scratch folder
+
+	MaxThreads = 500 // each takes a process id, which the whole machine shares
 )
 
 // Seed seeds hashing, random and numpy.random in every child.

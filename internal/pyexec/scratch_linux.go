@@ -23,8 +23,9 @@ func newScratch() (scratch, error) {
 }
 
 // overfull reports whether the folder is past its limits, or hides what it holds.
-func (s scratch) overfull() bool {
-	var entries, size int64
+// It starts from size, the bytes that are no longer listed there.
+func (s scratch) overfull(size int64) bool {
+	var entries int
 	err := filepath.WalkDir(string(s), func(_ string, e fs.DirEntry, err error) error {
 		if errors.Is(err, fs.ErrNotExist) { // the program is still at work
 			return nil

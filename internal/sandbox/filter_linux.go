@@ -76,10 +76,12 @@ const namespaceFlags = unix.CLONE_NEWCGROUP | unix.CLONE_NEWIPC | unix.CLONE_NEW
 
 func spawnRules() []rule {
 	// Before version 3, Landlock lets O_TRUNC empty a file that is not opened for
-	// writing. No version checks an open for neither reading nor writing.
+	// writing. No version checks an open for neither reading nor writing. O_DSYNC
+	// is an fsync after each write.
 	open := func(flags field) verdict {
 		return flags.masked(unix.O_ACCMODE|unix.O_TRUNC).among(
-			[]uint32{unix.O_TRUNC, unix.O_ACCMODE, unix.O_ACCMODE | unix.O_TRUNC}, fail(unix.EACCES), allow)
+			[]uint32{unix.O_TRUNC, unix.O_ACCMODE, unix.O_ACCMODE | unix.O_TRUNC}, fail(unix.EACCES),
+			flags.masked(unix.O_DSYNC).is(0, allow, deny))
 	}
 	// A datagram pair could send to any named socket; a stream pair cannot.
 	streamPair := argument(0).is(unix.AF_UNIX,
