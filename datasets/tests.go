@@ -7,8 +7,8 @@ import (
 	"semvote/internal/textfile"
 )
 
-// assertionsPerSample is how many of each test sample's assertions CodeT uses.
-const assertionsPerSample = 5
+// AssertionsPerSample is how many of each test sample's assertions CodeT uses.
+const AssertionsPerSample = 5
 
 // A TestFile is what a file of generated assertions holds for some datasets.
 type TestFile struct {
@@ -29,7 +29,7 @@ func ReadTests(path string, sets []*Dataset) (*TestFile, error) {
 			tests[i] = strings.TrimSpace(tests[i])
 		}
 		tests = slices.DeleteFunc(tests, func(test string) bool { return test == "" })
-		return tests[:min(len(tests), assertionsPerSample)], err
+		return tests[:min(len(tests), AssertionsPerSample)], err
 	})
 	if err == nil {
 		err = g.check(path, "tests")
