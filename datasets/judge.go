@@ -3,7 +3,6 @@ package datasets
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"semvote/internal/pyvalue"
@@ -43,19 +42,23 @@ func specialMatch(id string) string {
 type Judge struct {
 	match      string
 	atol       float64
-	args, want [][]byte
-	firstFloat int // the first test that expects floats, or -1
+	args       [][]byte
+	firstFloat int
 }
 
-// Judge returns the judge of one suite: args is o.Base or o.Plus, and want
-// holds the reference's marshalled result for each.
-func (o Oracle) Judge(args, want [][]byte) Judge {
-	return Judge{o.Match, o.Atol, args, want, slices.IndexFunc(want, pyvalue.IsFloats)}
+// Judge returns the judge of one suite. args is o.Base or o.Plus, and firstFloat
+// is its first test that expects floats (see pyvalue.IsFloats), or -1. The judge
+// holds no expected values, since one suite's can take hundreds of megabytes.
+func (o Oracle) Judge(args [][]byte, firstFloat int) Judge {
+	return Judge{o.Match, o.Atol, args, firstFloat}
 }
 
-// Accepts reports whether got, a marshalled result, passes the suite's test i.
-func (j Judge) Accepts(i int, got []byte) bool {
-	want := j.want[i]
+// IgnoresOrder reports whether results are compared as sets, so that any iterable will do.
+func (o Oracle) IgnoresOrder() bool { return o.Match == matchSet }
+
+// Accepts reports whether got passes the suite's test i, on which the reference
+// returned want. Both are marshalled.
+func (j Judge) Accepts(i int, got, want []byte) bool {
 	switch j.match {
 	case matchRoot:
 		return isRoot(j.args[i], got, j.atol)
@@ -66,7 +69,7 @@ func (j Judge) Accepts(i int, got []byte) bool {
 		}
 		return pyvalue.Check(got) == nil && found == (pyvalue.KindOf(got) != pyvalue.None)
 	}
-	if pyvalue.Equal(got, want) || j.acceptsOtherwise(i, got) {
+	if pyvalue.Equal(got, want) || j.acceptsOtherwise(i, got, want) {
 		return true
 	}
 	// As in EvalPlus, once a test expects floats the tolerance stays on.
@@ -77,11 +80,11 @@ func (j Judge) Accepts(i int, got []byte) bool {
 	return atol != 0 && pyvalue.Close(got, want, atol)
 }
 
-func (j Judge) acceptsOtherwise(i int, got []byte) bool {
+func (j Judge) acceptsOtherwise(i int, got, want []byte) bool {
 	switch j.match {
 	case matchSet:
 		gotSet, _ := pyvalue.ToSet(got)
-		wantSet, _ := pyvalue.ToSet(j.want[i])
+		wantSet, _ := pyvalue.ToSet(want)
 		return pyvalue.Equal(gotSet, wantSet)
 	case matchPyramid:
 		return pyvalue.Equal(got, pyramidArea(j.args[i]))
@@ -91,9 +94,9 @@ func (j Judge) acceptsOtherwise(i int, got []byte) bool {
 	return false
 }
 
-// Expected says what test i accepts, showing at most maxLen bytes of a value.
-func (j Judge) Expected(i, maxLen int) string {
-	value := pyvalue.Preview(j.want[i], maxLen)
+// Expected says what a test accepts, showing at most maxLen bytes of a value.
+func (j Judge) Expected(want []byte, maxLen int) string {
+	value := pyvalue.Preview(want, maxLen)
 	switch {
 	case j.match == matchRoot:
 		return fmt.Sprintf("an x with |polynomial(x)| <= %g, such as %s", j.atol, value)

@@ -15,6 +15,9 @@ import (
 // this one and all before it.
 const Format = 1
 
+// ErrNewerFormat is wrapped by the error for a run that a later release wrote.
+var ErrNewerFormat = errors.New("install a newer semvote")
+
 const (
 	manifestFile = "manifest.json"
 	tablesDir    = "tables"
@@ -62,7 +65,7 @@ func ReadManifest(dir string) (Manifest, error) {
 		return Manifest{}, usage.Errorf("%s is damaged, or is not semvote's: repeat the command that made the run", path)
 	}
 	if version.Format > Format {
-		return Manifest{}, usage.Errorf("%s has format %d, and this semvote reads formats up to %d: install a newer semvote", dir, version.Format, Format)
+		return Manifest{}, usage.Errorf("%s has format %d, and this semvote reads formats up to %d: %w", dir, version.Format, Format, ErrNewerFormat)
 	}
 	var m Manifest
 	if err := json.Unmarshal(data, &m); err != nil {

@@ -12,6 +12,9 @@ import (
 	"semvote/internal/sandbox"
 )
 
+// Unconfined is the Sandbox of a pool that has none.
+const Unconfined = "none"
+
 // Options configure a Pool.
 type Options struct {
 	Jobs      int      // workers; 0 for one per core
@@ -27,7 +30,6 @@ type Pool struct {
 
 	options Options
 	idle    chan *worker // nil stands for a worker that is not running
-	cpu     atomic.Int64
 }
 
 // Start finds the interpreter, and checks that this machine can confine it.
@@ -35,7 +37,7 @@ func Start(ctx context.Context, options Options) (*Pool, error) {
 	if options.Jobs <= 0 {
 		options.Jobs = runtime.GOMAXPROCS(0)
 	}
-	p := &Pool{Sandbox: "none", options: options, idle: make(chan *worker, options.Jobs)}
+	p := &Pool{Sandbox: Unconfined, options: options, idle: make(chan *worker, options.Jobs)}
 	err := errUnsupported
 	if err == nil && !options.NoSandbox {
 		p.Sandbox, err = sandbox.Describe()
@@ -55,10 +57,6 @@ func Start(ctx context.Context, options Options) (*Pool, error) {
 // Jobs returns the number of workers.
 func (p *Pool) Jobs() int { return p.options.Jobs }
 
-// CPU returns the CPU time that programs have used so far in their own code,
-// leaving out parsing, forking and the encoding of results.
-func (p *Pool) CPU() time.Duration { return time.Duration(p.cpu.Load()) }
-
 // Close waits for running requests, then stops the workers and removes their files.
 func (p *Pool) Close() error {
 	var errs []error
@@ -73,6 +71,7 @@ func (p *Pool) Close() error {
 // A batch is a sequence of steps, calls or texts to parse, for one child after another.
 type batch struct {
 	size       int
+	used       *atomic.Int64
 	trusted    bool // the child runs the worker's code alone
 	loadLimit  time.Duration
 	totalLimit time.Duration
@@ -122,8 +121,8 @@ func (p *Pool) run(ctx context.Context, b *batch) error {
 		if err == nil {
 			var own time.Duration
 			own, err = w.serve(ctx, b, first)
-			if !b.trusted {
-				p.cpu.Add(int64(own))
+			if b.used != nil {
+				b.used.Add(int64(own))
 			}
 		}
 		if err == nil {

@@ -3,6 +3,7 @@ package pyexec
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"semvote/internal/pyvalue"
@@ -40,6 +41,10 @@ type Request struct {
 	// Suspect says that an endless loop is likely, so that the child looks for
 	// a proof of one. It does so by itself after a call has timed out.
 	Suspect bool
+
+	// Used, if set, has the nanoseconds of CPU time that the program spent in
+	// its own code added to it. Forking and encoding results are left out.
+	Used *atomic.Int64
 }
 
 // A Call is either arguments for the entry point or a statement, which runs in
@@ -96,6 +101,7 @@ func (p *Pool) Run(ctx context.Context, req Request, each func(call int, r Resul
 	}
 	return p.run(ctx, &batch{
 		size:       len(req.Calls),
+		used:       req.Used,
 		loadLimit:  req.LoadLimit,
 		totalLimit: req.TotalLimit,
 		limit:      func(i int) time.Duration { return req.Calls[i].Limit },
