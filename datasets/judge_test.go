@@ -4,7 +4,10 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"semvote/internal/pyvalue"
 )
 
 func TestJudge(t *testing.T) {
@@ -29,21 +32,23 @@ func TestJudge(t *testing.T) {
 		{"Mbpp/558", 0, "(12345, 9)", "8", []string{"8", "14"}, []string{"9", "None"}},
 		{"HumanEval/32", 1e-4, "([-6, 11, -6, 1],)", "1.0", []string{"1.0", "2", "3.00001"}, []string{"1.5", "None", "1e300", "1+0j"}},
 	} {
-		judge := Oracle{Atol: c.atol, Match: specialMatch(c.id)}.Judge(wire(t, c.args), wire(t, c.want))
+		expected := wire(t, c.want)
+		judge := Oracle{Atol: c.atol, Match: specialMatch(c.id)}.Judge(wire(t, c.args), slices.IndexFunc(expected, pyvalue.IsFloats))
 		for i, got := range append(c.pass, c.fail...) {
-			if want := i < len(c.pass); judge.Accepts(0, wire(t, got)[0]) != want {
-				t.Errorf("%s, expecting %s: accepting %s is not %v", c.id, judge.Expected(0, 99), got, want)
+			if want := i < len(c.pass); judge.Accepts(0, wire(t, got)[0], expected[0]) != want {
+				t.Errorf("%s, expecting %s: accepting %s is not %v", c.id, judge.Expected(expected[0], 99), got, want)
 			}
 		}
-		if judge.Accepts(0, []byte("?")) {
+		if judge.Accepts(0, []byte("?"), expected[0]) {
 			t.Errorf("%s accepts malformed bytes", c.id)
 		}
 	}
 }
 
 func TestToleranceStaysOnAfterAFloat(t *testing.T) {
-	judge := Oracle{}.Judge(wire(t, "()", "()", "()"), wire(t, "100000000", "0.5", "100000000"))
-	if nearMiss := wire(t, "100000001")[0]; judge.Accepts(0, nearMiss) || !judge.Accepts(2, nearMiss) {
+	judge := Oracle{}.Judge(wire(t, "()", "()", "()"), 1)
+	want := wire(t, "100000000")[0]
+	if nearMiss := wire(t, "100000001")[0]; judge.Accepts(0, nearMiss, want) || !judge.Accepts(2, nearMiss, want) {
 		t.Error("a near miss should fail before the float, and pass after it")
 	}
 }
