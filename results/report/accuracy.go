@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"semvote/internal/table"
@@ -17,13 +16,11 @@ func (s *study) accuracy() *document.Section {
 		return nil // the headline's table is all there is
 	}
 	section := &document.Section{ID: "accuracy", Title: "Each configuration"}
-	rules := slices.Concat(s.allRules(), []string{results.Random, results.Oracle})
-	var keys []series
-	for _, rule := range rules {
-		keys = append(keys, s.main(rule))
-	}
+	rules := s.allRules()
+	keys := s.withReferences(rules)
 	for _, tier := range tiers {
-		t := document.NewTable("accuracy-"+string(tier), fmt.Sprintf("pass@1 (%%) on the %s tests, %s inputs", tier, s.strategy), "configuration").Numbers(rules...)
+		t := document.NewTable("accuracy-"+string(tier), fmt.Sprintf("pass@1 (%%) on the %s tests, %s inputs", tier, s.strategy), "configuration").
+			Numbers(rules...).Numbers(results.Random, results.Oracle)
 		t.Folded = tier == results.Base
 		for _, sc := range s.scopes() {
 			t.Add(append([]document.Cell{plain(sc.name)}, sc.accuracyCells(keys, tier)...)...)
@@ -76,9 +73,9 @@ func (s *study) significance() *document.Section {
 
 // byConfiguration compares two rules in each configuration.
 func (s *study) byConfiguration(id, a, b string) []document.Block {
-	title := fmt.Sprintf("%s less %s in each configuration, plus tests, %s inputs", a, b, s.strategy)
+	title := fmt.Sprintf("%s minus %s in each configuration, plus tests, %s inputs", a, b, s.strategy)
 	t := pairTable(id, title, "configuration")
-	forest := figure.Forest{Axis: table.Line(fmt.Sprintf("%s less %s (points)", a, b))}
+	forest := figure.Forest{Axis: table.Line(fmt.Sprintf("%s minus %s (points)", a, b))}
 	for _, sc := range s.scopes() {
 		if d, ok := sc.versus(s.main(a), s.main(b), results.Plus); ok {
 			forest.Rows = append(forest.Rows, forestRow(sc.name, d))

@@ -16,8 +16,8 @@ type cut struct {
 	right     float64 // the share of those, on the plus tests
 }
 
-// cuts returns the lowest threshold that drops each further tenth of the
-// tasks. Picks of equal confidence stay or go together, so a curve has gaps.
+// cuts returns a threshold for each further tenth of the tasks that can be
+// dropped. Picks of equal confidence stay or go together, so a curve has gaps.
 func (s *study) cuts(key series) []cut {
 	var picks, right [101]float64
 	var total, totalRight float64
@@ -34,8 +34,11 @@ func (s *study) cuts(key series) []cut {
 	var cuts []cut
 	kept, keptRight, tenths := total, totalRight, 10
 	for threshold := range picks {
+		if picks[threshold] == 0 {
+			continue
+		}
 		last := kept == picks[threshold]
-		if 10*kept < total || kept == 0 {
+		if 10*kept < total {
 			break
 		}
 		if 10*kept <= float64(tenths)*total || last {

@@ -59,7 +59,7 @@ func (r *Report) write(dir string, room int) error {
 			return err
 		}
 	}
-	for name, data := range map[string][]byte{HTMLFile: html, MarkdownFile: r.document.Markdown(), LaTeXFile: r.document.LaTeX()} {
+	for name, data := range map[string][]byte{HTMLFile: html, MarkdownFile: r.Document.Markdown(), LaTeXFile: r.Document.LaTeX()} {
 		g.Go(func() error { return renameio.WriteFile(filepath.Join(dir, name), data, 0o666) })
 	}
 	return g.Wait()
@@ -71,7 +71,7 @@ func (r *Report) html(room int) ([]byte, error) {
 		return nil, err
 	}
 	// What follows is true of the page alone.
-	d := *r.document
+	d := *r.Document
 	d.Sections = slices.Clone(d.Sections)
 	if len(configs) > 0 {
 		d.Subtitle += ". Click an underlined number for the tasks behind it."
@@ -88,7 +88,7 @@ func (r *Report) html(room int) ([]byte, error) {
 // parts returns the files of the figures and the LaTeX tables, by path.
 func (r *Report) parts() (parts map[string][]byte, err error) {
 	parts = map[string][]byte{}
-	for block := range r.document.Blocks() {
+	for block := range r.Document.Blocks() {
 		switch block := block.(type) {
 		case *document.Table:
 			parts["latex/"+block.ID+".tex"] = block.LaTeX()

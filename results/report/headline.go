@@ -66,19 +66,19 @@ func (s *study) advice(gain results.Significance, others []string) []document.Bl
 		text = fmt.Sprintf("A random sample gets %s; the difference is %s points (%s).", percent(results.Random), table.Points(gain.Diff), interval)
 	}
 
-	close := slices.DeleteFunc(slices.Clone(others), func(rule string) bool {
+	near := slices.DeleteFunc(slices.Clone(others), func(rule string) bool {
 		d, _ := s.overall.versus(s.main(s.best), s.main(rule), results.Plus)
 		return d.Significant()
 	})
 	switch {
 	case len(others) == 0:
-	case len(close) == 0:
+	case len(near) == 0:
 		text += fmt.Sprintf(" It is significantly ahead of every other rule; the next best, %s, gets %s.", others[0], percent(others[0]))
-	case len(close) == len(others):
+	case len(near) == len(others):
 		text += fmt.Sprintf(" The run cannot tell %s apart from any other rule.", s.best)
 	default:
 		text += fmt.Sprintf(" The run cannot tell %s apart from %s; it is significantly ahead of the other %s.",
-			s.best, listed(close), counted(len(others)-len(close), "rule"))
+			s.best, listed(near), counted(len(others)-len(near), "rule"))
 	}
 	text += fmt.Sprintf(" No rule could get more than %s, the share of tasks that have a right sample.", percent(results.Oracle))
 	return []document.Block{document.Lead(lead), document.Paragraph(text)}
@@ -111,17 +111,26 @@ func (s *study) warnings() []document.Block {
 func (s *study) ruleTable(rules []string) *document.Table {
 	t := document.NewTable("rules", "pass@1 of each rule (%), "+s.basis(), "rule").
 		Numbers("plus tests", "base tests", "plus, over ties", "base, over ties", "abstains")
-	for _, rule := range slices.Concat(rules, []string{results.Random, results.Oracle}) {
-		key := s.main(rule)
+	keys := s.withReferences(rules)
+	plus, base := s.overall.accuracyCells(keys, results.Plus), s.overall.accuracyCells(keys, results.Base)
+	for i, key := range keys {
 		a := s.overall.accuracy[key]
-		t.Add(plain(rule), s.overall.accuracyCell(key, results.Plus), s.overall.accuracyCell(key, results.Base),
+		t.Add(plain(key.rule), plus[i], base[i],
 			s.overall.cell(table.Percent(a.ExpectedPlus), query{of: key}),
 			s.overall.cell(table.Percent(a.ExpectedBase), query{of: key, tier: results.Base}),
 			s.overall.abstentionCell(key))
 	}
-	t.Rows[0][1].Tone = document.Best
 	t.Note("Brackets hold 95% intervals. The plus tests are the base tests and many more. \"Over ties\" averages over the candidates that a rule rates alike.")
 	return t
+}
+
+// withReferences returns the rules' series under the main strategy, and then the reference rows'.
+func (s *study) withReferences(rules []string) []series {
+	var keys []series
+	for _, rule := range slices.Concat(rules, []string{results.Random, results.Oracle}) {
+		keys = append(keys, s.main(rule))
+	}
+	return keys
 }
 
 func (sc *scope) abstentionCell(key series) document.Cell {

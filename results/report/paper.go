@@ -18,8 +18,8 @@ const (
 func paperClaims() []paperClaim {
 	return []paperClaim{
 		{"C1", "Execution-based rules beat majority in every configuration", "the best by 19 to 52 points, each by 18 or more", (*trial).beatsMajority},
-		{"C2", "majority scores below first (Best-of-N)", "a direction, with no figure", (*trial).majorityBelowFirst},
-		{"C3", "semantic, weighted and mbr-exec cannot be told apart", "p > 0.05; semantic less weighted is -0.79 to +0.61", (*trial).rulesAlike},
+		{"C2", "majority scores below first (Best-of-N)", "majority scores 39.4 to 77.4%; no figure for first is at hand", (*trial).majorityBelowFirst},
+		{"C3", "semantic, weighted and mbr-exec cannot be told apart", "p > 0.05; semantic minus weighted is -0.79 to +0.61", (*trial).rulesAlike},
 		{"C4", "Sketch inputs beat the other strategies", "direct by 0.6 to 2.1 points; fuzzed or example-only by up to 11.3", (*trial).sketchWins},
 		{"C5", "Deeper thinking lifts majority but not the others, as candidates grow alike", "majority gains 12 points (Flash, HumanEval+)", (*trial).thinkingLifts},
 		{"C6", "Most errors are generation failures", "selection failures average 1.5 to 2.7%", (*trial).generationDominates},

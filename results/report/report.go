@@ -24,9 +24,10 @@ type Report struct {
 	Best     string  `json:"best,omitempty"`     // the rule with the highest score on the plus tests
 	Claims   []Claim `json:"claims"`
 
-	run      *results.Run
-	study    *study
-	document *document.Document
+	Document *document.Document `json:"-"` // all of it
+
+	run   *results.Run
+	study *study
 }
 
 // Write writes the report of r into its folder.
@@ -46,7 +47,7 @@ func New(r *results.Run) (*Report, error) {
 	}
 	report := &Report{
 		Strategy: s.strategy, Best: s.best, Claims: s.claims(), run: r, study: s,
-		document: &document.Document{Title: "semvote report", Subtitle: s.subtitle()},
+		Document: &document.Document{Title: "semvote report", Subtitle: s.subtitle()},
 	}
 	var sections []*document.Section
 	if s.best == "" {
@@ -59,7 +60,7 @@ func New(r *results.Run) (*Report, error) {
 	}
 	for _, section := range sections {
 		if section != nil {
-			report.document.Sections = append(report.document.Sections, section)
+			report.Document.Sections = append(report.Document.Sections, section)
 		}
 	}
 	for _, block := range sections[0].Blocks[:min(2, len(sections[0].Blocks))] {

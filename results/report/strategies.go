@@ -115,7 +115,7 @@ func majoritySplit(configs []*config, strategy string, tier results.Tier) (abste
 
 func (s *study) majorityTable(strategies []string) *document.Table {
 	t := document.NewTable("majority", "Where semantic's lead over majority comes from, plus tests", "strategy").
-		Numbers("majority abstains (%)", "semantic less majority", "from abstentions", "from the member returned")
+		Numbers("majority abstains (%)", "semantic minus majority", "from abstentions", "from the member returned")
 	for _, strategy := range strategies {
 		a, b := series{strategy, semantic}, series{strategy, majority}
 		abstentions, member := majoritySplit(s.overall.members, strategy, results.Plus)

@@ -39,7 +39,7 @@ func (s *study) sweeps() *document.Section {
 	if figures == nil {
 		return nil
 	}
-	section := &document.Section{ID: "sweeps", Title: "More inputs, more samples"}
+	section := &document.Section{ID: "sweeps", Title: "Inputs and samples"}
 	section.Add(document.Paragraph("Each point picks again from the stored outcomes, as if a task had only its first D inputs, one from each sketch in turn, or its first N samples. "+
 		"A task that has fewer keeps all of its own."), figures)
 	section.Add(tables...)

@@ -43,7 +43,7 @@ func (t *trial) beatsMajority() Finding {
 		verdicts, bests = append(verdicts, all(append(parts, atLeast(best, paperBestLead))...)), append(bests, best.Diff)
 	}
 	f := Finding{
-		Run:     "semantic less majority " + differenceText(t.between(t.overall, semantic, majority)) + spread("the best of the three", bests),
+		Run:     "semantic minus majority " + differenceText(t.between(t.overall, semantic, majority)) + spread("the best of the three", bests),
 		Verdict: all(verdicts...), Reason: tooFew, behind: query{of: t.main(semantic), vs: t.main(majority)},
 	}
 	switch f.Verdict {
@@ -60,7 +60,7 @@ func (t *trial) beatsMajority() Finding {
 
 func (t *trial) majorityBelowFirst() Finding {
 	d := t.between(t.overall, first, majority)
-	f := Finding{Run: "majority less first " + differenceText(d.Reversed()), Verdict: atLeast(d, 0), behind: query{of: t.main(majority), vs: t.main(first)}}
+	f := Finding{Run: "majority minus first " + differenceText(d.Reversed()), Verdict: atLeast(d, 0), behind: query{of: t.main(majority), vs: t.main(first)}}
 	f.Reason = map[Verdict]string{Holds: "majority is significantly below first.", DoesNotHold: "The whole interval has majority above first.", CannotTest: tooFew}[f.Verdict]
 	if configs := t.overall.members; len(configs) > 1 {
 		below := slices.DeleteFunc(slices.Clone(configs), func(c *config) bool { return t.between(c.scope, first, majority).Diff <= 0 })
@@ -83,7 +83,7 @@ func (t *trial) rulesAlike() Finding {
 		}
 	}
 	f := Finding{
-		Run:    "semantic less weighted " + differenceText(t.between(t.overall, semantic, weighted)) + spread("from", diffs),
+		Run:    "semantic minus weighted " + differenceText(t.between(t.overall, semantic, weighted)) + spread("from", diffs),
 		behind: query{of: t.main(semantic), vs: t.main(weighted)},
 	}
 	switch {
@@ -129,7 +129,7 @@ func (t *trial) sketchWins() Finding {
 	if figures == nil {
 		return untestable("It needs sketch inputs, and direct, fuzz or examples beside them.")
 	}
-	f.Run, f.Verdict = "under semantic, sketch less "+strings.Join(figures, ", less "), Holds
+	f.Run, f.Verdict = "under semantic, sketch minus "+strings.Join(figures, ", minus "), Holds
 	var reasons []string
 	for _, part := range []struct {
 		names   []string
@@ -158,7 +158,7 @@ func (t *trial) thinkingLifts() Finding {
 		return t.lift(ladders, score(t.main(rule), t.tier))
 	}
 	gain, clusters := lift(ladders, majority), t.lift(ladders, clusterCount(t.strategy))
-	f := Finding{behind: query{of: t.main(majority)}, Run: fmt.Sprintf("deepest less shallowest: majority %s, semantic %s; clusters per task %+.2f",
+	f := Finding{behind: query{of: t.main(majority)}, Run: fmt.Sprintf("deepest minus shallowest: majority %s, semantic %s; clusters per task %+.2f",
 		differenceText(gain), differenceText(lift(ladders, semantic)), clusters.Diff)}
 	lifted := slices.DeleteFunc(slices.Clone(executionBased), func(rule string) bool {
 		return atLeast(lift(ladders, rule), gain.Diff/2) != Holds
@@ -210,7 +210,7 @@ func (t *trial) generationDominates() Finding {
 		few = DoesNotHold
 	}
 	return Finding{
-		Run:     fmt.Sprintf("selection failures %s%% of tasks, generation failures %s%%", estimateText(missed), estimateText(t.estimate(configs, generation))),
+		Run:     fmt.Sprintf("selection failures %s and generation failures %s, in %% of tasks", estimateText(missed), estimateText(t.estimate(configs, generation))),
 		Verdict: all(most, few), behind: query{of: t.main(semantic), show: "selection"},
 		Reason: map[Verdict]string{
 			Holds:       "Most errors are generation failures.",

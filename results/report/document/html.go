@@ -51,7 +51,7 @@ func cellHTML(t *Table, column int, c Cell) template.HTML {
 		content = `<a href="#tasks?` + escape(c.Link) + `">` + content + "</a>"
 	}
 	var label string
-	if t.Prose {
+	if t.Prose && column > 0 {
 		label = ` data-label="` + escape(t.Columns[column].Name) + `"`
 	}
 	return template.HTML(`<td class="` + escape(strings.TrimSpace(class)) + `"` + label + ">" + content + "</td>")
