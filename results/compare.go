@@ -93,7 +93,8 @@ func (r *Run) standings(s *selection) ([]Standing, error) {
 	standings := make([]Standing, len(sizes))
 	pooled := make([]scoreboard, len(sizes))
 	rivals := make([][]*scoreboard, len(sizes))
-	test := func(board *scoreboard, keys []series, b *stats.Bootstrap) []Significance {
+	b := stats.NewBootstrap(r.Manifest.Seed)
+	test := func(board *scoreboard, keys []series) []Significance {
 		matches := slices.DeleteFunc(board.matches(keys, s.named.Aggregators), func(m match) bool {
 			return !s.Complete && (m.tier != s.Tier || m.a.strategy != s.Strategies[0] || m.b.strategy != s.Strategies[0])
 		})
@@ -101,14 +102,13 @@ func (r *Run) standings(s *selection) ([]Standing, error) {
 	}
 
 	err := r.replay(s, func(_ string, rounds []round) {
-		b := stats.NewBootstrap(r.Manifest.Seed)
 		for i, round := range rounds {
 			st, board := &standings[i], new(scoreboard)
 			board.add(round.picks, round.tasks, s.Strategies)
 			pooled[i].add(round.picks, round.tasks, s.Strategies)
 			st.Accuracy = append(st.Accuracy, board.accuracy(board.order, b)...)
 			if s.Complete || len(s.Configs) == 1 {
-				st.Significance = append(st.Significance, test(board, board.order, b)...)
+				st.Significance = append(st.Significance, test(board, board.order)...)
 			}
 			if len(s.named.Configs) > 1 {
 				rivals[i] = append(rivals[i], board)
@@ -118,13 +118,12 @@ func (r *Run) standings(s *selection) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := stats.NewBootstrap(r.Manifest.Seed)
 	for i, size := range sizes {
 		st := &standings[i]
 		st.D, st.N = size.d, size.n
 		if len(s.Configs) > 1 {
 			keys := pooled[i].common(len(s.Configs))
-			st.PooledAccuracy, st.PooledSignificance = pooled[i].accuracy(keys, b), test(&pooled[i], keys, b)
+			st.PooledAccuracy, st.PooledSignificance = pooled[i].accuracy(keys, b), test(&pooled[i], keys)
 		}
 		if len(rivals[i]) > 1 {
 			between := significance(betweenConfigs(rivals[i], s), b)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"semvote/datasets"
 	"semvote/internal/usage"
 	"semvote/results/internal/columns"
 )
@@ -82,7 +83,7 @@ func (r *Run) Export(w io.Writer, e Export) error {
 		}
 		return write(w, columns.Schema[pickedRow](), func(yield func(arrow.RecordBatch, error) bool) { yield(columns.Encode(rows), nil) })
 	case r.readers[name] == nil:
-		return usage.Errorf("unknown table %q: use one of %s", e.Table, list(Exportable()))
+		return usage.Errorf("--table is %q: use one of %s", e.Table, list(Exportable()))
 	}
 	reader, err := r.readers[name]()
 	if err != nil {
@@ -108,17 +109,21 @@ func (r *Run) Export(w io.Writer, e Export) error {
 }
 
 func (r *Run) chooseTasks(asked []string) ([]string, error) {
-	var known []string
-	seen := map[string]bool{}
+	var ids []string
 	for t, err := range Tasks.Rows(r) {
 		if err != nil {
 			return nil, err
 		}
-		if !seen[t.TaskID] {
-			seen[t.TaskID], known = true, append(known, t.TaskID)
+		ids = append(ids, t.TaskID)
+	}
+	index, chosen := datasets.NewIndex(ids), make([]string, len(asked))
+	for i, spelling := range asked {
+		var err error
+		if chosen[i], err = index.Find(spelling); err != nil {
+			return nil, err
 		}
 	}
-	return choose("task", asked, known)
+	return chosen, nil
 }
 
 // A filter holds the values that some columns may have.

@@ -23,14 +23,14 @@ type staging struct {
 	files map[string]*columns.Writer
 }
 
-func tablePath(dir, name string) string { return filepath.Join(dir, name+".arrow") }
+func tablePath(run, name string) string { return filepath.Join(run, tablesDir, name+".arrow") }
 
 func newStaging(run string, schemas map[string]*arrow.Schema) (*staging, error) {
 	s := &staging{run, map[string]*columns.Writer{}}
 	if err := os.RemoveAll(s.dir()); err != nil { // what a killed run left
 		return nil, err
 	}
-	if err := os.MkdirAll(s.dir(), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(s.dir(), tablesDir), 0o777); err != nil {
 		return nil, err
 	}
 	for name, schema := range schemas {
@@ -56,13 +56,13 @@ func (t Table[T]) put(s *staging, rows []T) error {
 // on the disk comes first. From then on the folder has no manifest until the
 // last step, so a kill leaves the old run, the new one, or plainly neither.
 func (s *staging) publish(m Manifest) error {
-	m.Tables = map[string]int64{}
+	m.Tables = map[string]File{}
 	for name, w := range s.files {
-		size, err := w.Finish()
+		size, crc, err := w.Finish()
 		if err != nil {
 			return err
 		}
-		m.Tables[name] = size
+		m.Tables[name] = File{size, crc}
 	}
 	text, err := json.MarshalIndent(m, "", "  ")
 	if err != nil {
@@ -71,20 +71,20 @@ func (s *staging) publish(m Manifest) error {
 	if err := renameio.WriteFile(filepath.Join(s.dir(), manifestFile), append(text, '\n'), 0o666); err != nil {
 		return err
 	}
-
-	tables, manifest := filepath.Join(s.run, tablesDir), filepath.Join(s.run, manifestFile)
-	if err := os.Remove(manifest); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := syncDir(filepath.Join(s.dir(), tablesDir)); err != nil {
 		return err
 	}
-	for _, step := range []func() error{
-		func() error { return syncDir(s.run) },
-		func() error { return os.RemoveAll(tables) },
-		func() error { return os.Rename(s.dir(), tables) },
-		func() error { return syncDir(tables) },
-		func() error { return syncDir(s.run) },
-		func() error { return os.Rename(filepath.Join(tables, manifestFile), manifest) },
-	} {
-		if err := step(); err != nil {
+	for _, name := range []string{manifestFile, tablesDir} {
+		err := os.Rename(filepath.Join(s.run, name), filepath.Join(s.dir(), "old-"+name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	for _, name := range []string{tablesDir, manifestFile} {
+		if err := syncDir(s.run); err != nil { // so that a power cut keeps the steps in order
+			return err
+		}
+		if err := os.Rename(filepath.Join(s.dir(), name), filepath.Join(s.run, name)); err != nil {
 			return err
 		}
 	}

@@ -27,10 +27,10 @@ const (
 // holds no finished tables.
 type Manifest struct {
 	// Set by the Writer.
-	Format     int              `json:"format"`
-	Seed       uint64           `json:"seed"`
-	Strategies []string         `json:"strategies"` // none in a run that only grades
-	Tables     map[string]int64 `json:"tables"`     // each table's size in bytes
+	Format     int             `json:"format"`
+	Seed       uint64          `json:"seed"`
+	Strategies []string        `json:"strategies"` // none in a run that only grades
+	Tables     map[string]File `json:"tables"`
 
 	Version  string            `json:"semvote"`
 	Key      string            `json:"key"`     // equal for runs with equal inputs and settings
@@ -47,6 +47,12 @@ type Manifest struct {
 
 	Notes    []string `json:"notes,omitempty"` // what a reader of the figures should know
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A File is what the manifest knows of a table's file.
+type File struct {
+	Bytes int64  `json:"bytes"`
+	CRC32 uint32 `json:"crc32"`
 }
 
 // ReadManifest reads the manifest of the finished run in dir.

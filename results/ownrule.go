@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ type PickFile struct{ Name, Path string }
 // ParsePickFile reads NAME=FILE, or FILE alone, which is named after the file.
 func ParsePickFile(arg string) (PickFile, error) {
 	name, path, named := strings.Cut(arg, "=")
-	if !named {
+	if _, err := os.Stat(arg); !named || err == nil { // a path may have an equals sign of its own
 		name, path = datasets.Stem(arg), arg
 	}
 	if name = strings.TrimSpace(name); name == "" || path == "" {
@@ -39,6 +40,7 @@ type ownSeries struct{ config, strategy string }
 
 func (r *Run) readPicks(file PickFile, configs []string) (*ownRule, error) {
 	samples := map[string]map[string]int{} // by configuration, then task
+	var ids []string
 	for t, err := range Tasks.Rows(r) {
 		if err != nil {
 			return nil, err
@@ -46,8 +48,9 @@ func (r *Run) readPicks(file PickFile, configs []string) (*ownRule, error) {
 		if samples[t.Config] == nil {
 			samples[t.Config] = map[string]int{}
 		}
-		samples[t.Config][t.TaskID] = t.Samples
+		samples[t.Config][t.TaskID], ids = t.Samples, append(ids, t.TaskID)
 	}
+	index := datasets.NewIndex(ids)
 
 	rule := &ownRule{name: file.Name, choices: map[ownSeries]map[string]aggregators.Choice{}}
 	for record, err := range textfile.Records(file.Path) {
@@ -69,9 +72,12 @@ func (r *Run) readPicks(file PickFile, configs []string) (*ownRule, error) {
 		if err != nil {
 			return nil, err
 		}
+		if task, err = index.Find(task); err != nil {
+			return nil, f.Errorf("%v", err)
+		}
 		n, ok := samples[key.config][task]
 		if !ok {
-			return nil, f.Errorf("%s has no task %q: spell it as semvote export does", key.config, task)
+			return nil, f.Errorf("%s has no task %q: check the config of this line", key.config, task)
 		}
 		if _, twice := rule.choices[key][task]; twice {
 			return nil, f.Errorf("a second pick for %s: give one line for each configuration, task and strategy", task)
@@ -122,10 +128,10 @@ func choiceField(f textfile.Fields, samples int) (aggregators.Choice, error) {
 		return c, f.Errorf("no sample among the fields %s: give its number, or null to abstain", f.List())
 	}
 	text, err := f.Raw("sample")
-	if err != nil || text == "null" {
+	if err != nil || text == "null" || text == "NaN" {
 		return c, err
 	}
-	// pandas writes 3.0 for 3, once a column has a null.
+	// Once a column has a null, pandas turns it into NaN, and 3 into 3.0.
 	n, err := strconv.ParseFloat(strings.Trim(text, `"`), 64)
 	if err != nil || n != float64(int(n)) || n < 0 || int(n) >= samples {
 		return c, f.Errorf("sample is %.40s: give a number from 0 to %d, or null to abstain", text, samples-1)

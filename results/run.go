@@ -59,17 +59,18 @@ func (r *Run) open(name string) error {
 	if err != nil {
 		return err
 	}
-	if want := r.Manifest.Tables[name]; info.Size() != want {
-		return r.damaged(name, fmt.Errorf("it has %d bytes, and the manifest says %d", info.Size(), want))
+	want := r.Manifest.Tables[name]
+	if info.Size() != want.Bytes {
+		return r.damaged(name, fmt.Errorf("it has %d bytes, and the manifest says %d", info.Size(), want.Bytes))
 	}
 	r.readers[name] = sync.OnceValues(func() (*columns.Reader, error) {
-		reader, err := columns.NewReader(file)
+		reader, err := columns.NewReader(file, want.CRC32)
 		return reader, r.damaged(name, err)
 	})
 	return nil
 }
 
-func (r *Run) path(table string) string { return tablePath(filepath.Join(r.Dir, tablesDir), table) }
+func (r *Run) path(table string) string { return tablePath(r.Dir, table) }
 
 // damaged explains an error in reading a table. It returns nil for nil.
 func (r *Run) damaged(table string, cause error) error {
@@ -78,6 +79,16 @@ func (r *Run) damaged(table string, cause error) error {
 	}
 	return usage.Errorf("%s is damaged (%w): delete %s and repeat the command that made the run",
 		r.path(table), cause, filepath.Join(r.Dir, manifestFile))
+}
+
+// Verify checks every table against its checksum. Reading a table checks only that one.
+func (r *Run) Verify() error {
+	for _, reader := range r.readers {
+		if _, err := reader(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close closes the run's files.

@@ -29,10 +29,11 @@ const (
 // A Writer turns units into a run's tables. It holds a batch of units, one
 // configuration's picks and a total for each task, however long the run is.
 type Writer struct {
-	plan     Plan
-	files    *staging
-	outcomes *outcomeWriter
-	err      error // the first; after it nothing is written
+	plan      Plan
+	files     *staging
+	outcomes  *outcomeWriter
+	bootstrap *stats.Bootstrap
+	err       error // the first; after it nothing is written
 
 	batch  []*Unit
 	bytes  int
@@ -53,7 +54,7 @@ func Create(dir string, plan Plan) (*Writer, error) {
 	if plan.Rules == nil {
 		plan.Rules = aggregators.All()
 	}
-	w := &Writer{plan: plan, outcomes: newOutcomeWriter(plan), sweeps: sweepSums{}}
+	w := &Writer{plan: plan, outcomes: newOutcomeWriter(plan), bootstrap: stats.NewBootstrap(plan.Seed), sweeps: sweepSums{}}
 	all := schemas()
 	all[outcomesTable] = w.outcomes.schema
 	var err error
@@ -107,11 +108,10 @@ func (w *Writer) Commit(m Manifest, configs []Config) error {
 		if len(w.done) > 1 {
 			keys = w.pooled.common(len(w.done))
 		}
-		b := stats.NewBootstrap(w.plan.Seed)
 		if err := cmp.Or(
 			Configs.put(w.files, w.done),
-			PooledAccuracies.put(w.files, w.pooled.accuracy(keys, b)),
-			PooledSignificances.put(w.files, significance(w.pooled.matches(keys, nil), b)),
+			PooledAccuracies.put(w.files, w.pooled.accuracy(keys, w.bootstrap)),
+			PooledSignificances.put(w.files, significance(w.pooled.matches(keys, nil), w.bootstrap)),
 			PooledSweeps.put(w.files, w.sweeps.rows(Pooled, keys)),
 			w.outcomes.flush(w.files.files[outcomesTable]),
 		); err != nil {
@@ -216,13 +216,12 @@ func (w *Writer) endConfig() error {
 	for key, sum := range c.sweeps {
 		w.sweeps.at(key).add(&sum.curve, sum.extent)
 	}
-	b := stats.NewBootstrap(w.plan.Seed)
 	return cmp.Or(
 		Picks.put(w.files, picks),
 		PassAtKs.put(w.files, passAtK(c.tasks, w.plan.K)),
 		Labels.put(w.files, c.labelRows()),
-		Accuracies.put(w.files, board.accuracy(board.order, b)),
-		Significances.put(w.files, significance(board.matches(board.order, nil), b)),
+		Accuracies.put(w.files, board.accuracy(board.order, w.bootstrap)),
+		Significances.put(w.files, significance(board.matches(board.order, nil), w.bootstrap)),
 		OracleGaps.put(w.files, oracleGaps(picks)),
 		Sweeps.put(w.files, c.sweeps.rows(c.name, board.order)),
 	)

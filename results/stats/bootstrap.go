@@ -126,16 +126,10 @@ func sum(scores []Score) (total Score) {
 func resample(sorted []Score, rng *rand.PCG) []float64 {
 	usual, others := splitMode(sorted)
 	n, m := len(sorted), uint64(len(others))
-	counts := distuv.Binomial{N: float64(n), P: float64(m) / float64(n)}
-	cdf, p := make([]float64, n), 0.0
-	for k := range cdf {
-		p += counts.Prob(float64(k))
-		cdf[k] = p
-	}
-
-	means, uniform := make([]float64, Resamples), rand.New(rng)
+	draw := binomial(n, float64(m)/float64(n))
+	means := make([]float64, Resamples)
 	for i := range means {
-		k, _ := slices.BinarySearch(cdf, uniform.Float64())
+		k := draw(rng.Uint64())
 		total, count := float64(n-k)*usual.Sum, float64(n-k)*usual.Count
 		if others[0] != others[m-1] {
 			for ; k >= 2; k -= 2 {
@@ -152,6 +146,28 @@ func resample(sorted []Score, rng *rand.PCG) []float64 {
 		}
 	}
 	return means
+}
+
+// binomial returns a function that turns random bits into a number of successes
+// in n trials. It inverts the distribution, starting where the top byte points.
+func binomial(n int, p float64) func(bits uint64) int {
+	cdf, total := make([]float64, n+1), 0.0
+	for k := range n {
+		total += distuv.Binomial{N: float64(n), P: p}.Prob(float64(k))
+		cdf[k] = total
+	}
+	cdf[n] = math.Inf(1)
+	var start [256]int
+	for top := range start {
+		start[top], _ = slices.BinarySearch(cdf, float64(top)/256)
+	}
+	return func(bits uint64) int {
+		k := start[bits>>56]
+		for u := float64(bits>>11) / (1 << 53); cdf[k] < u; {
+			k++
+		}
+		return k
+	}
 }
 
 // splitMode returns the commonest score, and the scores that differ from it.

@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
 	"os"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -15,6 +18,7 @@ type Writer struct {
 	*ipc.FileWriter
 	file     *os.File
 	buffered *bufio.Writer
+	crc      hash.Hash32
 }
 
 // Create starts a file at path.
@@ -23,25 +27,26 @@ func Create(path string, schema *arrow.Schema) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{file: file, buffered: bufio.NewWriterSize(file, 1<<16)}
+	w := &Writer{file: file, crc: crc32.NewIEEE()}
+	w.buffered = bufio.NewWriterSize(io.MultiWriter(file, w.crc), 1<<16)
 	if w.FileWriter, err = ipc.NewFileWriter(w.buffered, ipc.WithSchema(schema), ipc.WithZstd(), ipc.WithZstdLevel(1)); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return w, nil
 }
 
-// Finish completes the file, sees it onto the disk, and returns its size.
-func (w *Writer) Finish() (int64, error) {
+// Finish completes the file, sees it onto the disk, and returns its size and checksum.
+func (w *Writer) Finish() (int64, uint32, error) {
 	for _, step := range []func() error{w.FileWriter.Close, w.buffered.Flush, w.file.Sync} {
 		if err := step(); err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 	}
 	info, err := w.file.Stat()
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	return info.Size(), nil
+	return info.Size(), w.crc.Sum32(), nil
 }
 
 // Close closes the file, finished or not.
@@ -50,9 +55,17 @@ func (w *Writer) Close() error { return w.file.Close() }
 // A Reader reads the batches of an Arrow IPC file. It is safe for concurrent use.
 type Reader struct{ file *ipc.FileReader }
 
-// NewReader reads the file's schema and its list of batches.
-func NewReader(file *os.File) (r *Reader, err error) {
+// NewReader reads the file's schema and its list of batches. It checks the whole
+// file first, since Arrow's format has no checksum over its own structure.
+func NewReader(file *os.File, checksum uint32) (r *Reader, err error) {
 	defer damage(&err)
+	crc := crc32.NewIEEE()
+	if _, err := io.Copy(crc, file); err != nil {
+		return nil, err
+	}
+	if crc.Sum32() != checksum {
+		return nil, errors.New("its checksum is not the manifest's")
+	}
 	f, err := ipc.NewFileReader(file)
 	return &Reader{f}, err
 }
