@@ -50,7 +50,7 @@ type Request struct {
 // A Call is either arguments for the entry point or a statement, which runs in
 // the program's globals and gives None.
 type Call struct {
-	Args      []byte // a marshalled tuple
+	Args      []byte // a marshalled tuple; or marshalled bytes, the pickle of (arguments, keywords)
 	Statement string
 	Limit     time.Duration
 }

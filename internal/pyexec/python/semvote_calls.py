@@ -69,7 +69,11 @@ def run(code: bytes, imports: list[str], entry: str, calls: list[bytes | str], o
                 exec(call, scope)
                 value = None
             else:
-                value = function(*args)
+                if type(args) is bytes:  # a test script may pass keywords and objects
+                    args, keywords = __import__("_pickle").loads(args)
+                    value = function(*args, **keywords)
+                else:
+                    value = function(*args)
                 if inspect:
                     value = (drained(value), args)
                 elif drain:
