@@ -66,8 +66,15 @@ func openOne(ctx context.Context, name string) (*Dataset, error) {
 	if b := benchmarkNamed(name); b != nil {
 		return b.open(ctx)
 	}
+	if strings.EqualFold(name, Starter) {
+		f, err := openStarter(StarterTasks)
+		if err != nil {
+			return nil, err
+		}
+		return read(f, Starter)
+	}
 	if _, err := os.Stat(name); err != nil && name != textfile.Stdin && filepath.Ext(name) == "" {
-		return nil, usage.Errorf("unknown dataset %q: give humaneval+, mbpp+, or the path of a JSONL file of tasks", name)
+		return nil, usage.Errorf("unknown dataset %q: give humaneval+, mbpp+, starter, or the path of a JSONL file of tasks", name)
 	}
 	f, err := textfile.Open(name)
 	if err != nil {

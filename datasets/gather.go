@@ -74,7 +74,7 @@ func (g *gatherer[T]) add(written string, items []T) error {
 }
 
 func (g *gatherer[T]) readRecords(path string, itemsOf func(textfile.Fields) ([]T, error)) error {
-	for record, err := range textfile.Records(path) {
+	for record, err := range records(path) {
 		if err != nil {
 			return err
 		}

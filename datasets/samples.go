@@ -54,7 +54,7 @@ func ReadSamples(path, codeField string, sets []*Dataset) (*SampleFile, error) {
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.IsDir() && path != textfile.Stdin
+	return err == nil && info.IsDir() && path != textfile.Stdin && path != Starter
 }
 
 func samplesOf(f textfile.Fields, field string) (samples []Sample, err error) {
@@ -108,6 +108,10 @@ func codeFieldOf(f textfile.Fields) (string, error) {
 // HashSamples returns a hash of the bytes that ReadSamples or ReadTests would
 // read at path, without unzipping or parsing them.
 func HashSamples(path string) (string, error) {
+	if path == Starter {
+		text, err := StarterFile(StarterSamples)
+		return fmt.Sprintf("%x", xxh3.Hash128(text).Bytes()), err
+	}
 	sum := xxh3.New()
 	add := func(label, path string) error {
 		raw, err := textfile.OpenRaw(path)

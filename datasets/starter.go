@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -44,6 +45,18 @@ func openStarter(part int) (*textfile.File, error) {
 		return nil, err
 	}
 	return textfile.Decode(Starter, io.NopCloser(bytes.NewReader(text)))
+}
+
+// records is textfile.Records, for which Starter names the starter set's samples.
+func records(path string) iter.Seq2[textfile.Record, error] {
+	if path != Starter {
+		return textfile.Records(path)
+	}
+	f, err := openStarter(StarterSamples)
+	if err != nil {
+		return func(yield func(textfile.Record, error) bool) { yield(textfile.Record{}, err) }
+	}
+	return textfile.Scan(Starter, f)
 }
 
 var starterFiles = sync.OnceValues(func() (*[3]bytes.Buffer, error) {
@@ -107,7 +120,7 @@ func addStarterTask(files *[3]bytes.Buffer, id, path string) error {
 			}
 		}
 	}
-	for part, records := range [][]record{StarterTasks: {task}, StarterSamples: samples, StarterInputs: {{"task_id": id, "inputs": inputs}}} {
+	for part, records := range [][]record{StarterTasks: {task}, StarterSamples: samples, StarterInputs: {{"task_id": id, "entry_point": entry, "inputs": inputs}}} {
 		for _, r := range records {
 			if err := json.NewEncoder(&files[part]).Encode(r); err != nil {
 				return err

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"semvote/aggregators"
 	"semvote/datasets"
@@ -21,9 +23,14 @@ func Examples(p datasets.Problem) []Example {
 		found = r.calls(r.docstring(), r.misnomer(text))
 	}
 	seen := map[Example]bool{}
+	for _, e := range found {
+		if e.Assertion != "" {
+			seen[Example{Args: e.Args}] = true // a claim makes the bare call a repeat
+		}
+	}
 	return slices.DeleteFunc(found, func(e Example) bool {
 		repeat := seen[e]
-		seen[e], seen[Example{Args: e.Args}] = true, true
+		seen[e] = true
 		return repeat
 	})
 }
@@ -45,15 +52,18 @@ type reader struct {
 
 var (
 	// arrow is what may stand between a call and its result.
-	arrow = regexp.MustCompile("^`?[ \t]*(?:#[ \t]*)?(?:=+>|-+>|[➞→⟶⇒]|==?|(?:should |must |will )?(?:returns?|gives?|yields?|equals?|be|is)\\b:?)[ \t`]*")
+	arrow = regexp.MustCompile("^`?[ \t]*(?:#[ \t]*)?(?:=+>|-+>|[➞→⟶⇒]|==?|(?:(?:should|must|will)\\s+)?(?:returns?|gives?|yields?|equals?|be|is)\\b:?)[ \t`]*")
 	// afterResult is what may follow a result on its line.
 	afterResult = regexp.MustCompile("^`?[ \t]*(?:$|[.;](?:$|\\s)|,(?:$|\\s*[\\pL\"'])|#|\\(\\pL|\"\"\"|'''|(?:and|because|since|as|but|while)\\b)")
 	// operand is how a line ends when the call after it is only part of an expression.
-	operand        = regexp.MustCompile(`(?:\b(?:not|in|if|while|and|or|return)|[\w)\]] *[-+*/%<=]|\w\(|\[) *$`)
+	operand        = regexp.MustCompile(`(?:\b(?:not|in|if|while|or|return)|[\w)\]] *[-+*/%<=]|\w\(|\[) *$`)
 	arithmetic     = regexp.MustCompile(`^[-+*/^()\d. ]+= *`)
 	bareWord       = regexp.MustCompile(`^(\pL+)\)`)
 	examplesHeader = regexp.MustCompile(`(?im)^\s*(?:for )?examples?\b`)
 )
+
+// maxLead bounds the text before a call that is looked at, so that long lines cost no more.
+const maxLead = 200
 
 // calls finds the examples that are written as calls of name.
 func (r reader) calls(text, name string) []Example {
@@ -66,24 +76,27 @@ func (r reader) calls(text, name string) []Example {
 	}
 	var found []Example
 	lineStart, scanned := 0, 0
-	for _, m := range regexp.MustCompile(`(?:^|[^\pL\pN_.])(`+regexp.QuoteMeta(name)+`) *\(`).FindAllStringSubmatchIndex(text, -1) {
-		if newline := strings.LastIndexByte(text[scanned:m[2]], '\n'); newline >= 0 {
+	for _, m := range regexp.MustCompile(regexp.QuoteMeta(name)+` *\(`).FindAllStringIndex(text, -1) {
+		if c, _ := utf8.DecodeLastRuneInString(text[:m[0]]); c == '.' || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) {
+			continue
+		}
+		if newline := strings.LastIndexByte(text[scanned:m[0]], '\n'); newline >= 0 {
 			lineStart = scanned + newline + 1
 		}
-		scanned = m[2]
-		before := strings.TrimSpace(text[max(lineStart, m[2]-200):m[2]])
+		scanned = m[0]
+		before := strings.TrimLeft(text[max(lineStart, m[0]-maxLead):m[0]], " \t")
 		args, rest, ok := parseArguments(text[m[1]:], r.sig)
 		if word := bareWord.FindStringSubmatch(text[m[1]:]); !ok && word != nil && before == "" && r.sig.index(word[1]) < 0 {
 			rest = text[m[1]+len(word[0]):] // a string without its quotes
 			args, ok = []pyvalue.Value{pyvalue.NewStr(word[1])}, strings.HasPrefix(strings.TrimLeft(rest, " "), "=>")
 		}
 		mention := len(args) == 0 && !r.sig.known && !strings.HasPrefix(before, "assert")
-		if !ok || mention || !r.sig.takes(len(args)) || strings.HasSuffix(before, "def") {
+		if !ok || mention || !r.sig.takes(len(args)) || strings.HasSuffix(before, "def ") {
 			continue
 		}
 		e := Example{Args: tuple(args)}
-		if m[2] >= definitionsEnd || strings.HasPrefix(before, ">>>") {
-			e = r.claim(before, text[m[2]:len(text)-len(rest)], rest, args)
+		if m[0] >= definitionsEnd || strings.HasPrefix(before, ">>>") {
+			e = r.claim(before, text[m[0]:len(text)-len(rest)], rest, args)
 		}
 		found = append(found, e)
 	}
@@ -99,15 +112,16 @@ func (r reader) recurs(text string) bool {
 // claim reads what the text before and after a call says of its result.
 func (r reader) claim(before, call, after string, args []pyvalue.Value) Example {
 	doctest := strings.HasPrefix(before, ">>>")
-	if !operand.MatchString(before) || !doctest && strings.HasSuffix(before, " and") && !strings.HasPrefix(before, "assert") {
-		if want, ok := result(after[len(arrow.FindString(after)):]); ok && (doctest || arrow.MatchString(after)) && !strings.HasPrefix(strings.TrimLeft(after, " "), "\n") {
+	tail, below, _ := strings.Cut(after, "\n")
+	denied := doctest && strings.HasPrefix(strings.TrimLeft(below, " \t"), "False")
+	if sign := arrow.FindString(after); sign != "" && !denied && !operand.MatchString(before) {
+		if want, ok := result(after[len(sign):]); ok {
 			return stated(r.entry, args, want)
 		}
 	}
 	e := Example{Args: tuple(args)}
-	tail, below, _ := strings.Cut(after, "\n")
 	code, _, _ := strings.Cut(tail, " #")
-	code = strings.TrimSpace(before + " " + call + strings.TrimSuffix(code, `"""`))
+	code = strings.TrimSpace(before + call + strings.TrimSuffix(code, `"""`))
 	switch expression := strings.TrimSpace(strings.TrimPrefix(code, ">>>")); {
 	case strings.HasPrefix(expression, "assert") && balanced(expression):
 		if split, ok := SplitAssertion(expression, r.entry); ok {

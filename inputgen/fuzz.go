@@ -71,6 +71,12 @@ func (f fuzzer) like(v pyvalue.Value, peers []pyvalue.Value, signed bool) pyvalu
 			}
 		}
 		dict := pyvalue.Value{Kind: v.Kind}
+		if f.IntN(2) == 0 { // the keys may be a record's fields
+			for i := 0; i < len(v.Items); i += 2 {
+				dict.Items = append(dict.Items, v.Items[i], f.like(v.Items[i+1], values, true))
+			}
+			return dict
+		}
 		for range f.IntN(5) * min(1, len(keys)) {
 			dict.Items = append(dict.Items, f.among(keys, false), f.among(values, true))
 		}
@@ -139,7 +145,7 @@ func (f fuzzer) number(peers []pyvalue.Value, signed bool) float64 {
 	return x
 }
 
-// text draws on the peers' characters, or edits v, which keeps most of a format such as a date's.
+// text draws on v's words or the peers' characters, or edits v, which keeps most of a format such as a date's.
 func (f fuzzer) text(v pyvalue.Value, peers []pyvalue.Value) string {
 	var alphabet []rune
 	longest := 1
@@ -153,13 +159,20 @@ func (f fuzzer) text(v pyvalue.Value, peers []pyvalue.Value) string {
 	if longest == 1 {
 		return string(draw())
 	}
+	if words := strings.Fields(v.Str); len(words) > 1 && f.IntN(3) == 0 {
+		picked := make([]string, f.IntN(len(words)+2))
+		for i := range picked {
+			picked[i] = words[f.IntN(len(words))]
+		}
+		return strings.Join(picked, " ")
+	}
 	if runes := []rune(v.Str); len(runes) > 0 && f.IntN(2) == 0 {
 		for range 1 + f.IntN(3) {
-			switch i := f.IntN(len(runes)); {
+			switch i, r := f.IntN(len(runes)), draw(); {
 			case unicode.IsDigit(runes[i]) && strings.ContainsAny(string(alphabet), "23456789"):
 				runes[i] = '0' + f.Int32N(10)
-			default:
-				runes[i] = draw()
+			case unicode.IsLetter(runes[i]) == unicode.IsLetter(r) || f.IntN(4) == 0:
+				runes[i] = r
 			}
 		}
 		return string(runes)

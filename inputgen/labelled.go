@@ -49,7 +49,7 @@ func (r reader) labelled() []Example {
 			continue
 		}
 		text = rest
-		if next := opening.FindStringIndex(rest); next != nil {
+		if next := opening.FindStringIndex(rest); next != nil && !strings.Contains(rest[next[0]:next[1]], "return") {
 			rest = rest[:next[0]]
 		}
 		e := Example{Args: tuple(args)}

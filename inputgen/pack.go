@@ -1,8 +1,11 @@
 package inputgen
 
 import (
+	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
 
@@ -34,29 +37,32 @@ var packEntries = sync.OnceValue(func() map[string]string {
 func openPack(strategy string) (Strategy, error) {
 	sum := xxh3.New()
 	byPrefix := map[string]func() (map[string]textfile.Fields, error){}
-	for _, prefix := range []string{"HumanEval", "Mbpp"} {
-		path := "packs/" + strings.ToLower(prefix) + "-" + strategy + ".jsonl.gz"
-		zipped, err := packs.ReadFile(path)
+	for _, prefix := range []string{"HumanEval", "Mbpp", "Starter"} {
+		pack, err := readPack(prefix, strategy)
 		if err != nil {
 			return Strategy{}, err
 		}
-		sum.Write(zipped)
-		byPrefix[prefix] = sync.OnceValues(func() (map[string]textfile.Fields, error) { return indexPack(path) })
+		sum.Write(pack)
+		byPrefix[prefix] = sync.OnceValues(func() (map[string]textfile.Fields, error) { return indexPack(prefix+" "+strategy, pack) })
 	}
 	return Strategy{strategy, fmt.Sprintf("%016x", sum.Sum64()), func(p datasets.Problem) ([]aggregators.Input, error) {
-		if entry, ok := packEntries()[p.ID]; !ok || entry != p.Entry {
+		prefix, _, _ := strings.Cut(p.ID, "/")
+		if byPrefix[prefix] == nil {
 			return nil, nil
 		}
-		prefix, _, _ := strings.Cut(p.ID, "/")
 		index, err := byPrefix[prefix]()
+		record, ok := index[p.ID]
+		if err != nil || !ok {
+			return nil, err
+		}
+		// A user's own task may share a bundled task's id, and even a name as plain as "add".
+		if entry, err := record.String("entry_point"); err != nil || p.Entry != cmp.Or(entry, packEntries()[p.ID]) {
+			return nil, err
+		}
+		inputs, err := inputsOf(record)
 		if err != nil {
 			return nil, err
 		}
-		inputs, err := inputsOf(index[p.ID])
-		if err != nil {
-			return nil, err
-		}
-		// A user's own task may share an id and a name as plain as "add" with a benchmark's.
 		if args, _ := pyvalue.ParseLiteral(inputs[0].Args); !parseSignature(p.Prompt, p.Entry).takes(len(args.Items)) {
 			return nil, nil
 		}
@@ -64,8 +70,18 @@ func openPack(strategy string) (Strategy, error) {
 	}}, nil
 }
 
-func indexPack(path string) (map[string]textfile.Fields, error) {
-	f, err := textfile.OpenFS(packs, path)
+func readPack(prefix, strategy string) ([]byte, error) {
+	switch {
+	case prefix != "Starter":
+		return packs.ReadFile("packs/" + strings.ToLower(prefix) + "-" + strategy + ".jsonl.gz")
+	case strategy == Sketch:
+		return datasets.StarterFile(datasets.StarterInputs)
+	}
+	return nil, nil
+}
+
+func indexPack(name string, pack []byte) (map[string]textfile.Fields, error) {
+	f, err := textfile.Decode(name, io.NopCloser(bytes.NewReader(pack)))
 	if err != nil {
 		return nil, err
 	}
