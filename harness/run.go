@@ -38,7 +38,7 @@ func Run(ctx context.Context, study Study, options Options) (_ *results.Run, err
 		return nil, err
 	}
 	if old, err := results.Open(options.Dir); err == nil {
-		if key != "" && old.Manifest.Key == key && !old.Manifest.Partial {
+		if key != "" && old.Manifest.Key == key && !old.Manifest.Partial && old.Verify() == nil {
 			return old, nil
 		}
 		old.Close()

@@ -35,7 +35,7 @@ type PatchTable string
 func ClaimPatchTable(out string) (PatchTable, error) {
 	path := out
 	if filepath.Ext(out) != ".arrow" {
-		path = tablePath(filepath.Join(out, tablesDir), "patches")
+		path = tablePath(out, "patches")
 	}
 	if holdsPatches(path) {
 		return PatchTable(path), nil
@@ -70,7 +70,7 @@ func (t PatchTable) Write(rows []PatchRow) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	staged := tablePath(dir, "patches")
+	staged := filepath.Join(dir, "patches.arrow")
 	w, err := columns.Create(staged, columns.Schema[PatchRow]())
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (t PatchTable) Write(rows []PatchRow) error {
 	if err := w.Write(columns.Encode(rows)); err != nil {
 		return err
 	}
-	if _, err := w.Finish(); err != nil {
+	if _, _, err := w.Finish(); err != nil {
 		return err
 	}
 	return os.Rename(staged, string(t))

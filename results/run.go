@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
 	"reflect"
 	"sync"
 
@@ -64,7 +63,10 @@ func (r *Run) open(name string) error {
 		return r.damaged(name, fmt.Errorf("it has %d bytes, and the manifest says %d", info.Size(), want.Bytes))
 	}
 	r.readers[name] = sync.OnceValues(func() (*columns.Reader, error) {
-		reader, err := columns.NewReader(file, want.CRC32)
+		if err := columns.Verify(file, want.CRC32); err != nil {
+			return nil, r.damaged(name, err)
+		}
+		reader, err := columns.NewReader(file)
 		return reader, r.damaged(name, err)
 	})
 	return nil
@@ -77,8 +79,7 @@ func (r *Run) damaged(table string, cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return usage.Errorf("%s is damaged (%w): delete %s and repeat the command that made the run",
-		r.path(table), cause, filepath.Join(r.Dir, manifestFile))
+	return usage.Errorf("%s is damaged (%w): repeat the command that made the run", r.path(table), cause)
 }
 
 // Verify checks every table against its checksum. Reading a table checks only that one.

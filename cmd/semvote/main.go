@@ -52,6 +52,9 @@ func newRoot(a *app) *cobra.Command {
 	root.AddCommand(
 		newRun(a),
 		newGrade(a),
+		newCompare(a),
+		newOracleGap(a),
+		newExport(a),
 	)
 	return root
 }

@@ -55,17 +55,22 @@ func (w *Writer) Close() error { return w.file.Close() }
 // A Reader reads the batches of an Arrow IPC file. It is safe for concurrent use.
 type Reader struct{ file *ipc.FileReader }
 
-// NewReader reads the file's schema and its list of batches. It checks the whole
-// file first, since Arrow's format has no checksum over its own structure.
-func NewReader(file *os.File, checksum uint32) (r *Reader, err error) {
-	defer damage(&err)
+// Verify checks a file against the checksum from Finish. Arrow's format has none
+// over its own structure.
+func Verify(file io.Reader, checksum uint32) error {
 	crc := crc32.NewIEEE()
 	if _, err := io.Copy(crc, file); err != nil {
-		return nil, err
+		return err
 	}
 	if crc.Sum32() != checksum {
-		return nil, errors.New("its checksum is not the manifest's")
+		return errors.New("its checksum has changed")
 	}
+	return nil
+}
+
+// NewReader reads the file's schema and its list of batches.
+func NewReader(file *os.File) (r *Reader, err error) {
+	defer damage(&err)
 	f, err := ipc.NewFileReader(file)
 	return &Reader{f}, err
 }
