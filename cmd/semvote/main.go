@@ -44,6 +44,7 @@ func newRoot(a *app) *cobra.Command {
 		Use:           "semvote",
 		Short:         "Pick among a model's programs by running them, and measure which way of picking works best",
 		Example:       "  semvote demo",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -55,7 +56,9 @@ func newRoot(a *app) *cobra.Command {
 		newCompare(a),
 		newOracleGap(a),
 		newExport(a),
+		newDoctor(a),
 	)
+	addCompletion(root)
 	return root
 }
 
