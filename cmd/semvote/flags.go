@@ -43,6 +43,10 @@ type studyFlags struct {
 	samples, tasks                   []string
 	k                                []int
 	seed                             uint64
+
+	// For demo, which has no flags for them.
+	cache     string
+	discarded bool // the run folder is temporary
 }
 
 func (f *studyFlags) register(cmd *cobra.Command) {

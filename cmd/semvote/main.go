@@ -51,6 +51,7 @@ func newRoot(a *app) *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.AddCommand(
+		newDemo(a),
 		newRun(a),
 		newGrade(a),
 		newCompare(a),
