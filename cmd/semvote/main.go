@@ -58,6 +58,7 @@ func newRoot(a *app) *cobra.Command {
 		newOracleGap(a),
 		newExport(a),
 		newDoctor(a),
+		newPatch(a),
 	)
 	addCompletion(root)
 	return root

@@ -196,10 +196,11 @@ func (t *tree) listEditable() string { return strings.Join(t.editableFiles().nam
 
 // placeable refuses to guess where a hunk without line numbers belongs.
 func (part fileDiff) placeable(name, text string) *failure {
+	framed := "\n" + strings.TrimSuffix(text, "\n") + "\n"
 	for _, h := range part.hunks {
-		expected := h.side('+')
-		if h.from < 0 && text != "" &&
-			(len(expected) == 0 || strings.Count("\n"+text+"\n", "\n"+strings.Join(expected, "\n")+"\n") > 1) {
+		expected := "\n" + strings.Join(h.side('+'), "\n") + "\n"
+		nowhere := len(h.side('+')) == 0 && text != ""
+		if h.from < 0 && (nowhere || strings.Index(framed, expected) != strings.LastIndex(framed, expected)) {
 			return fail(NotApplied, "a hunk without line numbers fits %s in several places; give it numbers or more context", name)
 		}
 	}

@@ -35,7 +35,7 @@ func (g *Grader) Check(ctx context.Context) (Checkup, error) {
 	}
 	var controls []Diff
 	for _, control := range task.Controls {
-		text, err := ReadText(task.path(control.Patch))
+		text, err := readText(task.path(control.Patch))
 		if err != nil {
 			return Checkup{}, err
 		}

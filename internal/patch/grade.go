@@ -70,6 +70,19 @@ func (g *Grader) Close() error { return os.RemoveAll(g.tools.work) }
 // A Diff is a patch's name and text.
 type Diff struct{ Name, Text string }
 
+// ReadDiffs reads files, each of which names its diff.
+func ReadDiffs(names []string) ([]Diff, error) {
+	diffs := make([]Diff, len(names))
+	for i, name := range names {
+		text, err := readText(name)
+		if err != nil {
+			return nil, err
+		}
+		diffs[i] = Diff{name, text}
+	}
+	return diffs, nil
+}
+
 // GradeAll grades diffs in parallel, and calls each with the results in order.
 func (g *Grader) GradeAll(ctx context.Context, diffs []Diff, each func(Result) error) error {
 	group, ctx := errgroup.WithContext(ctx)

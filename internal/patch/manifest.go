@@ -55,7 +55,7 @@ func Load(manifest string) (*Task, error) {
 	if info, err := os.Stat(manifest); err == nil && info.IsDir() {
 		manifest = filepath.Join(manifest, manifestName)
 	}
-	text, err := ReadText(manifest)
+	text, err := readText(manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +76,8 @@ func Load(manifest string) (*Task, error) {
 	return t, nil
 }
 
-// ReadText reads a manifest, a prompt or a diff.
-func ReadText(name string) (string, error) {
+// readText reads a manifest, a prompt or a diff.
+func readText(name string) (string, error) {
 	data, err := textfile.Read(name)
 	return string(data), err
 }

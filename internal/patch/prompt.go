@@ -18,7 +18,7 @@ func (t *tree) symptom() (string, error) {
 	if t.task.Prompt == "" {
 		return "", nil
 	}
-	return ReadText(t.task.path(t.task.Prompt))
+	return readText(t.task.path(t.task.Prompt))
 }
 
 // shown returns the files that a model reads.
