@@ -46,8 +46,8 @@ func TestSolve(t *testing.T) {
 
 	t.Run("tells the model nothing hidden", func(t *testing.T) {
 		s, prompts := scripted(t,
-			overfit,       // the failed assertion quotes the oracle
-			header("int"), // so do the hidden build's errors
+			overfit, // the failed assertion quotes the oracle
+			rewrite(files{"include/twice.h": "int twice(int n);\nint\n", "src/twice.cpp": "int twice(int n) { return n; }\n"}), // so do the hidden build's errors
 			body("#include <stdio.h>", `puts("seen by the visible test"); fflush(stdout); return n;`),
 			right)
 		s.Replies = t.TempDir()
