@@ -52,6 +52,9 @@ func New(k, m int) *Set {
 	return s
 }
 
+// Shape returns the k and m that s was made with.
+func (s *Set) Shape() (k, m int) { return s.k, s.m }
+
 // Text returns a template as it was written.
 func (s *Set) Text(kind Kind) string { return s.texts[kind] }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -30,6 +31,7 @@ type Client struct {
 	backoff  time.Duration // after a first failure
 	reached  atomic.Bool   // the server has answered, if only with an error
 	quota    atomic.Pointer[QuotaError]
+	trouble  atomic.Value // a string
 }
 
 // Open returns a client for e. It reads the key, and sends no request.
@@ -64,10 +66,19 @@ func Open(ctx context.Context, e Endpoint) (*Client, error) {
 // run out, and a usage error where the server rejects the request or the key.
 func (c *Client) Generate(ctx context.Context, req Request) (reply Reply, err error) {
 	err = c.retry(ctx, func(ctx context.Context) (err error) {
+		if q := c.quota.Load(); q != nil && (q.Until.IsZero() || time.Now().Before(q.Until)) {
+			return q
+		}
 		reply, err = c.provider.Generate(ctx, req)
 		return err
 	})
 	return reply, err
+}
+
+// Trouble returns why the latest attempt failed, or "" if it did not.
+func (c *Client) Trouble() string {
+	text, _ := c.trouble.Load().(string)
+	return text
 }
 
 // retry repeats call until it succeeds or there is no hope that it will.
@@ -113,9 +124,6 @@ func (c *Client) attempt(ctx context.Context, call func(context.Context) error, 
 		return err
 	}
 	defer c.pace.leave()
-	if q := c.quota.Load(); q != nil && (q.Until.IsZero() || began.Before(q.Until)) {
-		return q
-	}
 
 	// A request that has left is paid for, so it gets some time to come back.
 	sent, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.endpoint.Timeout)
@@ -123,11 +131,13 @@ func (c *Client) attempt(ctx context.Context, call func(context.Context) error, 
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(c.endpoint.Linger, cancel) })()
 	err = call(sent)
 
-	var status *statusError
-	switch {
-	case err == nil:
+	if err == nil {
+		c.trouble.Store("")
 		c.pace.speedUp()
-	case errors.As(err, &status) && status.code == http.StatusTooManyRequests:
+		return nil
+	}
+	c.trouble.Store(c.tell(err))
+	if status, ok := errors.AsType[*statusError](err); ok && status.code == http.StatusTooManyRequests {
 		wait := status.wait
 		if wait <= 0 {
 			wait = c.delay(limits)
@@ -151,6 +161,11 @@ func (c *Client) delay(n int) time.Duration {
 // tell words err for the user: without the key, which some servers quote,
 // and without control characters.
 func (c *Client) tell(err error) string {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		err = status // less the SDK's wrapping
+	} else if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed
+	}
 	text := err.Error()
 	if c.key != "" {
 		text = strings.ReplaceAll(text, c.key, "[key]")
