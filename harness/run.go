@@ -56,7 +56,7 @@ func Run(ctx context.Context, study Study, options Options) (_ *results.Run, err
 	}
 
 	paused := r.execute(ctx)
-	if paused != nil && (!errors.Is(paused, ErrPaused) || len(r.units) == 0) {
+	if paused != nil && (!errors.Is(paused, ErrPaused) && !errors.Is(paused, ErrIncomplete) || len(r.units) == 0) {
 		return nil, paused
 	}
 	if err := r.writeTables(ctx, key, paused != nil); err != nil {

@@ -52,6 +52,9 @@ type Outline struct {
 // stopped it. Run then writes partial tables, and returns them with that error.
 var ErrPaused = errors.New("paused")
 
+// ErrIncomplete is like ErrPaused, for a Source that a fault kept from some of its jobs.
+var ErrIncomplete = errors.New("incomplete")
+
 // Options say where and how to run. They do not bear on the tables.
 type Options struct {
 	Dir       string // the run folder

@@ -61,7 +61,7 @@ func (b *buyer) buy(ctx context.Context) error {
 	}
 
 	if b.failure != nil {
-		return b.failure
+		return fmt.Errorf("%w: %w", harness.ErrIncomplete, b.failure)
 	}
 	var reasons []string
 	for _, err := range b.quotas {

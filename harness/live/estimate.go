@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"semvote/harness"
 	"semvote/harness/prompts"
 	"semvote/internal/table"
 )
@@ -57,11 +58,15 @@ func (s *Source) guessTokens(q *question) (low, high int64) {
 	return low, high
 }
 
-// Estimate checks the plan and sizes it up against the replies in the run
-// folder dir, which may be empty. It needs no key and writes nothing.
-func (s *Source) Estimate(dir string) (*Estimate, error) {
-	if _, err := s.Check(); err != nil {
+// DryRun checks a study's source, of any kind, and sizes it up against the
+// replies in the run folder dir, which may be "". It needs no key and writes nothing.
+func DryRun(source harness.Source, dir string) (*Estimate, error) {
+	if _, err := source.Check(); err != nil {
 		return nil, err
+	}
+	s, ok := source.(*Source)
+	if !ok {
+		s = &Source{configs: source.Configs()}
 	}
 	st, err := openStore(dir)
 	if err != nil {
