@@ -57,6 +57,8 @@ func newRoot(a *app) *cobra.Command {
 		newInit(a),
 		newCompare(a),
 		newOracleGap(a),
+		newReport(a),
+		newExplain(a),
 		newExport(a),
 		newDoctor(a),
 		newPatch(a),

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
+	"semvote/results"
 	"semvote/results/report/document"
 	"semvote/results/report/figure"
 	"semvote/results/report/page"
@@ -29,17 +33,17 @@ const taskRoom = 18 << 20
 
 // Write writes the report's files into dir, in place of an earlier report's.
 func (r *Report) Write(dir string) error {
-	if err := r.write(dir, taskRoom); err != nil {
+	if err := r.write(dir); err != nil {
 		return fmt.Errorf("writing the report: %w", err)
 	}
 	return nil
 }
 
-func (r *Report) write(dir string, room int) error {
+func (r *Report) write(dir string) error {
 	var html []byte
 	var g errgroup.Group
 	g.Go(func() (err error) {
-		html, err = r.html(room)
+		html, err = r.html(taskRoom)
 		return err
 	})
 	parts, err := r.parts()
@@ -59,10 +63,25 @@ func (r *Report) write(dir string, room int) error {
 			return err
 		}
 	}
-	for name, data := range map[string][]byte{HTMLFile: html, MarkdownFile: r.Document.Markdown(), LaTeXFile: r.Document.LaTeX()} {
-		g.Go(func() error { return renameio.WriteFile(filepath.Join(dir, name), data, 0o666) })
+	// The page comes last and whole, since its stamp vouches for all the files.
+	return renameio.WriteFile(filepath.Join(dir, HTMLFile), html, 0o666)
+}
+
+// stamp is a page's last line, which names the run that it shows.
+func stamp(r *results.Run) []byte {
+	manifest, _ := json.Marshal(r.Manifest) // it came from JSON
+	return fmt.Appendf(nil, "<!-- run %x -->\n", sha256.Sum256(manifest))
+}
+
+// Current reports whether r's folder has the report of r, and not of an earlier run.
+func Current(r *results.Run) bool {
+	for _, name := range []string{MarkdownFile, LaTeXFile} {
+		if _, err := os.Stat(filepath.Join(r.Dir, name)); err != nil {
+			return false
+		}
 	}
-	return g.Wait()
+	html, err := os.ReadFile(filepath.Join(r.Dir, HTMLFile))
+	return err == nil && bytes.HasSuffix(html, stamp(r))
 }
 
 func (r *Report) html(room int) ([]byte, error) {
@@ -82,12 +101,13 @@ func (r *Report) html(room int) ([]byte, error) {
 		about.Blocks = slices.Concat([]document.Block{warning}, about.Blocks)
 		d.Sections[len(d.Sections)-1] = &about
 	}
-	return page.HTML(&d, configs)
+	html, err := page.HTML(&d, configs)
+	return append(html, stamp(r.run)...), err
 }
 
-// parts returns the files of the figures and the LaTeX tables, by path.
+// parts returns every file but the page, by path.
 func (r *Report) parts() (parts map[string][]byte, err error) {
-	parts = map[string][]byte{}
+	parts = map[string][]byte{MarkdownFile: r.Document.Markdown(), LaTeXFile: r.Document.LaTeX()}
 	for block := range r.Document.Blocks() {
 		switch block := block.(type) {
 		case *document.Table:

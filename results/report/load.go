@@ -83,10 +83,15 @@ func (s *study) choose(pooled *scope) {
 	if len(strategies) == 0 {
 		return
 	}
-	s.strategy = strategies[max(0, slices.Index(strategies, "sketch"))]
+	s.strategy = MainStrategy(strategies)
 	if ranked := s.ranked(); len(ranked) > 0 {
 		s.best = ranked[0]
 	}
+}
+
+// MainStrategy returns the one of a run's strategies that is shown where only one can be.
+func MainStrategy(strategies []string) string {
+	return strategies[max(0, slices.Index(strategies, "sketch"))]
 }
 
 // ranked lists the rules from the highest score on the plus tests down.

@@ -174,11 +174,18 @@ func TestPageKeepsToItsRoom(t *testing.T) {
 }
 
 func TestRewritingKeepsOnlyTheUsersFiles(t *testing.T) {
-	dir := written(t, results.Manifest{}, ordinary("a")).run.Dir
+	old := written(t, results.Manifest{}, ordinary("a"))
+	dir := old.run.Dir
+	if !Current(old.run) {
+		t.Error("a fresh report is not current")
+	}
 	check(t, os.WriteFile(filepath.Join(dir, "figures/mine.svg"), nil, 0o666))
 	report, err := New(newRun(t, results.Manifest{}, changed(ordinary("a"), func(w *world) { w.strategies = nil })))
 	check(t, err)
 	check(t, report.Write(dir))
+	if Current(old.run) {
+		t.Error("another run's report passes for the folder's own")
+	}
 	got, _ := filepath.Glob(filepath.Join(dir, "figures/*"))
 	for i := range got {
 		got[i] = filepath.Base(got[i])
