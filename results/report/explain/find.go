@@ -16,7 +16,7 @@ func Find(r *results.Run, typed string, configs []string, opt Options) ([]*Task,
 		return nil, err
 	}
 	opt.Strategies = strategies
-	id, err := resolve(r, typed, configs)
+	id, err := resolve(r, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +38,9 @@ func Find(r *results.Run, typed string, configs []string, opt Options) ([]*Task,
 		}
 		tasks, most = append(tasks, New(u, picks[u.Config], opt)), max(most, len(u.Candidates))
 	}
+	if len(tasks) == 0 {
+		return nil, usage.Errorf("%s is in none of the configurations named: leave out --configs to see those that have it", id)
+	}
 	for _, s := range opt.Samples {
 		if s < 0 || s >= most {
 			return nil, usage.Errorf("%s has no sample %d: it has %d, counted from 0", id, s, most)
@@ -46,27 +49,13 @@ func Find(r *results.Run, typed string, configs []string, opt Options) ([]*Task,
 	return tasks, nil
 }
 
-func resolve(r *results.Run, typed string, configs []string) (string, error) {
-	var matches []string
-	var example string
+func resolve(r *results.Run, typed string) (string, error) {
+	var ids []string
 	for t, err := range results.Tasks.Rows(r) {
-		switch {
-		case err != nil:
+		if err != nil {
 			return "", err
-		case !slices.Contains(configs, t.Config):
-		case t.TaskID == typed:
-			return typed, nil
-		case !datasets.Spells(typed, t.TaskID):
-			example = t.TaskID
-		case !slices.Contains(matches, t.TaskID):
-			matches = append(matches, t.TaskID)
 		}
+		ids = append(ids, t.TaskID)
 	}
-	switch len(matches) {
-	case 0:
-		return "", usage.Errorf("there is no task %q in %s, or none in the configurations named; a task's id looks like %q", typed, r.Dir, example)
-	case 1:
-		return matches[0], nil
-	}
-	return "", usage.Errorf("the task %q could be %q or %q; write its id in full", typed, matches[0], matches[1])
+	return datasets.NewIndex(ids).Find(typed)
 }
