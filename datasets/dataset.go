@@ -188,6 +188,14 @@ func (d *Dataset) Problem(id string) (Problem, bool) {
 	return Problem{}, false
 }
 
+// Published reports whether d is one of the pinned benchmarks.
+func (d *Dataset) Published() bool { return d.benchmark != nil }
+
+// Place returns the file and line of a task, for a message.
+func (d *Dataset) Place(id string) string {
+	return fmt.Sprintf("%s:%d", d.records[id].File, d.records[id].Line)
+}
+
 // Oracle parses a task's hidden part. The dataset keeps no copy of the result.
 func (d *Dataset) Oracle(id string) (Oracle, error) {
 	fields, ok := d.records[id]

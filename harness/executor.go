@@ -32,6 +32,8 @@ type Executor struct {
 	pool  *pyexec.Pool
 	cache string   // the folder of results shared by all runs; empty for none
 	locks sync.Map // by memo.Key: a channel that its holder will close
+
+	player atomic.Pointer[pyexec.Program] // script.py, once a task has needed it
 }
 
 // NewExecutor checks the interpreter and the sandbox, and opens the cache.

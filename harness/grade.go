@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"semvote/datasets"
+	"semvote/internal/memo"
 	"semvote/internal/pyexec"
 	"semvote/internal/pyvalue"
 	"semvote/results"
@@ -33,7 +34,10 @@ const previewSize = 300
 
 // grade returns the verdict of each of the job's programs.
 func (x *execution) grade(ctx context.Context, oracle datasets.Oracle) ([]results.Verdict, error) {
-	key := x.key("verdicts", x.Problem.Entry, oracle)
+	if oracle.BaseScript != "" {
+		return x.gradeByScripts(ctx, oracle)
+	}
+	key := x.verdictsKey(oracle)
 	var opened *exam
 	open := sync.OnceValue(func() error {
 		a, err := x.answers(ctx, oracle, key)
@@ -42,19 +46,31 @@ func (x *execution) grade(ctx context.Context, oracle datasets.Oracle) ([]result
 		}
 		return err
 	})
-	stored, err := x.remembered(ctx, key, x.programs, func(ctx context.Context, p *pyexec.Program) ([]byte, error) {
+	verdicts, err := x.verdicts(ctx, key, func(ctx context.Context, p *pyexec.Program) (results.Verdict, error) {
 		if err := open(); err != nil {
-			return nil, err
+			return results.Verdict{}, err
 		}
-		verdict, err := opened.take(ctx, p)
+		return opened.take(ctx, p)
+	})
+	if opened != nil {
+		err = errors.Join(err, opened.answers.close())
+	}
+	return verdicts, err
+}
+
+func (x *execution) verdictsKey(oracle datasets.Oracle) memo.Key {
+	return x.key("verdicts", x.Problem.Entry, oracle)
+}
+
+// verdicts calls take for each of the job's programs that has no verdict under key.
+func (x *execution) verdicts(ctx context.Context, key memo.Key, take func(context.Context, *pyexec.Program) (results.Verdict, error)) ([]results.Verdict, error) {
+	stored, err := x.remembered(ctx, key, x.programs, func(ctx context.Context, p *pyexec.Program) ([]byte, error) {
+		verdict, err := take(ctx, p)
 		if err != nil {
 			return nil, err
 		}
 		return json.Marshal(verdict)
 	})
-	if opened != nil {
-		err = errors.Join(err, opened.answers.close())
-	}
 	verdicts := make([]results.Verdict, len(stored))
 	for i := 0; i < len(stored) && err == nil; i++ {
 		err = json.Unmarshal(stored[i], &verdicts[i])

@@ -47,6 +47,9 @@ func Run(ctx context.Context, study Study, options Options) (_ *results.Run, err
 	if r.outline, err = study.Source.Check(); err != nil {
 		return nil, err
 	}
+	if err := r.executor.checkTasks(ctx, study.Datasets); err != nil {
+		return nil, err
+	}
 	if r.folder, err = claimFolder(options.Dir); err != nil {
 		return nil, err
 	}

@@ -73,6 +73,19 @@ func KindOf(b []byte) Kind {
 	return r.kind
 }
 
+// First returns the first item of a marshalled list or tuple, or nil.
+func First(b []byte) []byte {
+	r := reader{rest: b}
+	if r.next(0); !r.kind.isSequence() || r.n == 0 {
+		return nil
+	}
+	item := r.rest
+	if r.skip(1); r.err != nil {
+		return nil
+	}
+	return item[:len(item)-len(r.rest)]
+}
+
 // Real returns a marshalled bool, int or float as a float.
 func Real(b []byte) (x float64, ok bool) {
 	r := reader{rest: b}

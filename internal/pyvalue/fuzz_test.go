@@ -44,6 +44,9 @@ func FuzzMarshalled(f *testing.F) {
 			_, isReal := Real(a)
 			equal, near := Equal(a, b), Close(a, b, 1)
 			IsFloats(a)
+			if first := First(a); first != nil && Check(first) != nil {
+				t.Error("First returned malformed bytes")
+			}
 			switch {
 			case (err == nil) != (digestErr == nil):
 				t.Errorf("Unmarshal: %v, but Digest: %v", err, digestErr)
