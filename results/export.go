@@ -43,22 +43,22 @@ func (r *Run) Export(w io.Writer, e Export) error {
 	if err != nil {
 		return err
 	}
-	f := filter{}
+	f := columns.Filter{}
 	if len(e.Configs) > 0 {
-		f.allow(s.Configs, "config")
+		f.Allow(s.Configs, "config")
 	}
 	if len(e.Strategies) > 0 {
-		f.allow(s.Strategies, "strategy")
+		f.Allow(s.Strategies, "strategy")
 	}
 	if len(e.Aggregators) > 0 {
-		f.allow(s.Aggregators, "aggregator", "a", "b")
+		f.Allow(s.Aggregators, "aggregator", "a", "b")
 	}
 	if len(e.Tasks) > 0 {
 		tasks, err := r.chooseTasks(e.Tasks)
 		if err != nil {
 			return err
 		}
-		f.allow(tasks, "task_id")
+		f.Allow(tasks, "task_id")
 	}
 
 	name, format := strings.ReplaceAll(strings.ToLower(e.Table), "-", "_"), strings.ToLower(e.Format)
@@ -66,7 +66,7 @@ func (r *Run) Export(w io.Writer, e Export) error {
 		if format != "" && format != "json" {
 			return usage.Errorf("EvalPlus's results are one JSON object: leave out --format")
 		}
-		return r.writeEvalPlus(w, s, f)
+		return r.writeEvalPlus(w, f)
 	}
 	write := map[string]func(io.Writer, *arrow.Schema, columns.Batches) error{
 		"jsonl": columns.WriteJSONL, "csv": columns.WriteCSV, "parquet": columns.WriteParquet,
@@ -99,7 +99,7 @@ func (r *Run) Export(w io.Writer, e Export) error {
 				yield(nil, r.damaged(name, err))
 				return
 			}
-			for _, part := range f.parts(batch) {
+			for _, part := range f.Parts(batch) {
 				if !yield(part, nil) {
 					return
 				}
@@ -124,49 +124,4 @@ func (r *Run) chooseTasks(asked []string) ([]string, error) {
 		}
 	}
 	return chosen, nil
-}
-
-// A filter holds the values that some columns may have.
-type filter map[string]map[string]bool
-
-func (f filter) allow(values []string, columns ...string) {
-	allowed := map[string]bool{}
-	for _, v := range values {
-		allowed[v] = true
-	}
-	for _, column := range columns {
-		f[column] = allowed
-	}
-}
-
-func (f filter) allows(column, value string) bool { return f[column] == nil || f[column][value] }
-
-func (f filter) allowsUnit(config, task string) bool {
-	return f.allows("config", config) && f.allows("task_id", task)
-}
-
-// parts returns the runs of a batch's rows that pass the filter.
-func (f filter) parts(batch arrow.RecordBatch) []arrow.RecordBatch {
-	dropped := make([]bool, batch.NumRows())
-	for c, column := range batch.Columns() {
-		if allowed := f[batch.ColumnName(c)]; allowed != nil {
-			for i := range dropped {
-				if !dropped[i] {
-					text, _ := columns.TextAt(column, i)
-					dropped[i] = !allowed[text]
-				}
-			}
-		}
-	}
-	var parts []arrow.RecordBatch
-	start := 0
-	for i, drop := range append(dropped, true) {
-		if drop {
-			if i > start {
-				parts = append(parts, batch.NewSlice(int64(start), int64(i)))
-			}
-			start = i + 1
-		}
-	}
-	return parts
 }

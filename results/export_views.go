@@ -67,16 +67,16 @@ func newEvidenceRow(config, task, strategy string, e *aggregators.Evidence) evid
 	return row
 }
 
-func (r *Run) evidence(f filter) columns.Batches {
+func (r *Run) evidence(f columns.Filter) columns.Batches {
 	return func(yield func(arrow.RecordBatch, error) bool) {
-		for u, err := range r.Units(f.allowsUnit) {
+		for u, err := range r.Units(allowed(f)) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			var rows []evidenceRow
 			for _, p := range u.probesOrNone() {
-				if f.allows("strategy", p.Strategy) {
+				if f.Allows("strategy", p.Strategy) {
 					rows = append(rows, newEvidenceRow(u.Config, u.TaskID, p.Strategy, u.Evidence(&p)))
 				}
 			}
@@ -99,15 +99,15 @@ type pickedRow struct {
 }
 
 // picked returns the programs of the first selected rule and strategy.
-func (r *Run) picked(s *selection, f filter) ([]pickedRow, error) {
+func (r *Run) picked(s *selection, f columns.Filter) ([]pickedRow, error) {
 	if len(s.named.Aggregators) > 1 || len(s.named.Strategies) > 1 {
 		return nil, usage.Errorf("the picked programs are those of one rule and one input strategy: name one of each")
 	}
-	if err := s.oneForEachTask(r, f); err != nil {
+	if err := r.oneForEachTask(f); err != nil {
 		return nil, err
 	}
 	picks, err := Picks.where(r, func(p *Pick) bool {
-		return p.Strategy == s.Strategies[0] && p.Aggregator == s.Aggregators[0] && f.allowsUnit(p.Config, p.TaskID)
+		return p.Strategy == s.Strategies[0] && p.Aggregator == s.Aggregators[0] && allowed(f)(p.Config, p.TaskID)
 	})
 	if err != nil {
 		return nil, err
@@ -132,13 +132,13 @@ func (r *Run) picked(s *selection, f filter) ([]pickedRow, error) {
 
 // oneForEachTask refuses configurations that share a task: in a file that is
 // keyed by task, their samples would be mixed up.
-func (s *selection) oneForEachTask(r *Run, f filter) error {
+func (r *Run) oneForEachTask(f columns.Filter) error {
 	owners := map[string]string{}
 	for t, err := range Tasks.Rows(r) {
 		if err != nil {
 			return err
 		}
-		if f.allowsUnit(t.Config, t.TaskID) {
+		if allowed(f)(t.Config, t.TaskID) {
 			if other, ok := owners[t.TaskID]; ok {
 				return usage.Errorf("%s and %s both have %s: name one of them with --configs", other, t.Config, t.TaskID)
 			}
@@ -160,8 +160,8 @@ type evalPlusResult struct {
 	Failure    map[string]string `json:"failure,omitempty"`
 }
 
-func (r *Run) writeEvalPlus(w io.Writer, s *selection, f filter) error {
-	if err := s.oneForEachTask(r, f); err != nil {
+func (r *Run) writeEvalPlus(w io.Writer, f columns.Filter) error {
+	if err := r.oneForEachTask(f); err != nil {
 		return err
 	}
 	status := func(passed bool) string {
@@ -171,7 +171,7 @@ func (r *Run) writeEvalPlus(w io.Writer, s *selection, f filter) error {
 		return "fail"
 	}
 	eval := map[string][]evalPlusResult{}
-	for u, err := range r.Units(f.allowsUnit) {
+	for u, err := range r.Units(allowed(f)) {
 		if err != nil {
 			return err
 		}
@@ -184,4 +184,9 @@ func (r *Run) writeEvalPlus(w io.Writer, s *selection, f filter) error {
 		}
 	}
 	return json.NewEncoder(w).Encode(map[string]any{"eval": eval})
+}
+
+// allowed returns whether a unit passes a filter.
+func allowed(f columns.Filter) func(config, task string) bool {
+	return func(config, task string) bool { return f.Allows("config", config) && f.Allows("task_id", task) }
 }

@@ -6,6 +6,7 @@ import (
 
 	"semvote/aggregators"
 	"semvote/internal/usage"
+	"semvote/results/internal/columns"
 )
 
 // A round is one configuration's picks and tasks at one size.
@@ -49,8 +50,7 @@ func (r *Run) replayConfig(s *selection, config string, batches []taskBatch) ([]
 	var rules []aggregators.Rule
 	var err error
 	if sizes[0] == (size{}) {
-		rounds[0].picks, err = Picks.batch(r, at)
-		rounds[0].picks = slices.DeleteFunc(rounds[0].picks, func(p Pick) bool { return !s.has(p.Strategy, p.Aggregator) })
+		rounds[0].picks, err = Picks.batch(r, at, s.filter())
 		if len(s.own) == 0 {
 			for _, b := range batches {
 				rounds[0].tasks = append(rounds[0].tasks, b.tasks...)
@@ -64,9 +64,15 @@ func (r *Run) replayConfig(s *selection, config string, batches []taskBatch) ([]
 		return nil, err
 	}
 
+	probed := s.Strategies
+	if len(s.own) > 0 { // only they need units
+		probed = slices.DeleteFunc(slices.Clone(probed), func(strategy string) bool {
+			return !slices.ContainsFunc(s.own, func(o *ownRule) bool { return o.choices[ownSeries{config, strategy}] != nil })
+		})
+	}
 	each := make([][]round, len(batches))
 	err = parallel(len(batches), func(b int) error {
-		units, err := r.readUnits(batches[b].index, batches[b].tasks, parts{strategies: s.Strategies})
+		units, err := r.readUnits(batches[b].index, batches[b].tasks, probed, false)
 		each[b] = make([]round, len(sizes))
 		for _, u := range units {
 			for i, size := range sizes {
@@ -92,10 +98,10 @@ func (r *Run) replayConfig(s *selection, config string, batches []taskBatch) ([]
 
 // rulesOf returns the selected rules that a configuration was scored with.
 func (r *Run) rulesOf(s *selection, config int) ([]aggregators.Rule, error) {
-	rows, err := Accuracies.batch(r, config)
+	rows, err := Accuracies.batch(r, config, s.filter())
 	var rules []aggregators.Rule
 	for _, a := range rows {
-		if isReference(a.Aggregator) || a.Strategy != rows[0].Strategy || !slices.Contains(s.Aggregators, a.Aggregator) {
+		if isReference(a.Aggregator) || a.Strategy != rows[0].Strategy {
 			continue
 		}
 		rule, ok := aggregators.Named(a.Aggregator)
@@ -105,4 +111,11 @@ func (r *Run) rulesOf(s *selection, config int) ([]aggregators.Rule, error) {
 		rules = append(rules, rule)
 	}
 	return rules, err
+}
+
+func (s *selection) filter() columns.Filter {
+	f := columns.Filter{}
+	f.Allow(s.Strategies, "strategy")
+	f.Allow(s.Aggregators, "aggregator")
+	return f
 }

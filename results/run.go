@@ -99,13 +99,13 @@ func (r *Run) Close() {
 	}
 }
 
-// batch returns the rows of one batch.
-func (t Table[T]) batch(r *Run, i int) ([]T, error) {
+// batch returns those rows of one batch that pass a filter.
+func (t Table[T]) batch(r *Run, i int, f columns.Filter) ([]T, error) {
 	reader, err := r.readers[string(t)]()
 	if err != nil {
 		return nil, err
 	}
-	rows, err := columns.Rows[T](reader, i)
+	rows, err := columns.Where[T](reader, i, f)
 	return rows, r.damaged(string(t), err)
 }
 
@@ -118,7 +118,7 @@ func (t Table[T]) batches(r *Run) iter.Seq2[[]T, error] {
 			return
 		}
 		for i := range reader.Len() {
-			if rows, err := t.batch(r, i); !yield(rows, err) || err != nil {
+			if rows, err := t.batch(r, i, nil); !yield(rows, err) || err != nil {
 				return
 			}
 		}

@@ -1,11 +1,11 @@
 package results
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
 	"semvote/aggregators"
+	"semvote/results/internal/columns"
 )
 
 // Units yields, in the order of the tables, the units that keep accepts, or all
@@ -18,7 +18,7 @@ func (r *Run) Units(keep func(config, taskID string) bool) iter.Seq2[*Unit, erro
 			batch++
 			var units []*Unit
 			if tasks = slices.DeleteFunc(tasks, func(t TaskRow) bool { return !wanted(t) }); len(tasks) > 0 {
-				units, err = r.readUnits(batch, tasks, parts{previews: true})
+				units, err = r.readUnits(batch, tasks, r.Manifest.Strategies, true)
 			}
 			if err != nil {
 				yield(nil, err)
@@ -33,93 +33,77 @@ func (r *Run) Units(keep func(config, taskID string) bool) iter.Seq2[*Unit, erro
 	}
 }
 
-// parts says how much of a unit to put together.
-type parts struct {
-	strategies []string // nil means all
-	previews   bool
-}
-
-// readUnits puts together those of a batch's units that are in tasks.
-func (r *Run) readUnits(batch int, tasks []TaskRow, want parts) (units []*Unit, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // an index out of range
-			units, err = nil, r.damaged(string(Tasks), fmt.Errorf("the other tables disagree with it: %v", cause))
-		}
-	}()
+// readUnits puts together those of a batch's units that are in tasks, with the
+// probes of some strategies. Rules have no use for previews.
+func (r *Run) readUnits(batch int, tasks []TaskRow, strategies []string, previews bool) ([]*Unit, error) {
+	var units []*Unit
+	var ids []string
 	byID := map[string]*Unit{} // a batch has one configuration
 	for _, t := range tasks {
 		u := &Unit{
 			Config: t.Config, TaskID: t.TaskID, Prompt: t.Prompt,
 			Candidates: make([]Candidate, t.Samples), Verdicts: make([]Verdict, t.Samples),
 		}
-		units, byID[t.TaskID] = append(units, u), u
+		units, ids, byID[t.TaskID] = append(units, u), append(ids, t.TaskID), u
 	}
 	probe := func(task, strategy string) *Probe {
-		if u := byID[task]; u != nil {
-			if i := slices.IndexFunc(u.Probes, func(p Probe) bool { return p.Strategy == strategy }); i >= 0 {
-				return &u.Probes[i]
-			}
-		}
-		return nil
+		probes := byID[task].Probes
+		return &probes[slices.IndexFunc(probes, func(p Probe) bool { return p.Strategy == strategy })]
 	}
+	b := &batchReader{run: r, index: batch, filter: columns.Filter{}}
+	b.filter.Allow(ids, "task_id")
+	b.filter.Allow(strategies, "strategy")
 
-	each(r, Candidates, batch, &err, func(c *CandidateRow) {
-		if u := byID[c.TaskID]; u != nil {
-			u.Candidates[c.Sample] = Candidate{aggregators.Candidate{Code: c.Code, Valid: c.Valid, ASTHash: c.ASTHash}, c.Raw, c.Refusal, c.Missing}
+	for _, c := range Candidates.in(b) {
+		byID[c.TaskID].Candidates[c.Sample] = Candidate{aggregators.Candidate{Code: c.Code, Valid: c.Valid, ASTHash: c.ASTHash}, c.Raw, c.Refusal, c.Missing}
+	}
+	for _, v := range Verdicts.in(b) {
+		byID[v.TaskID].Verdicts[v.Sample] = Verdict{Base: v.Base, Plus: v.Plus, Kind: v.Kind, Input: v.Input, Expected: v.Expected, Got: v.Got}
+	}
+	for _, c := range Examples.in(b) {
+		byID[c.TaskID].Examples = append(byID[c.TaskID].Examples, c.check())
+	}
+	for _, c := range Assertions.in(b) {
+		byID[c.TaskID].Tests = append(byID[c.TaskID].Tests, c.check())
+	}
+	for _, p := range Probes.in(b) {
+		u := byID[p.TaskID]
+		u.Probes = append(u.Probes, Probe{
+			Strategy: p.Strategy, Dropped: p.Dropped, Previews: map[uint64]string{},
+			Inputs: make([]aggregators.Input, p.Inputs), Outcomes: make([][]aggregators.Outcome, len(u.Candidates)),
+		})
+	}
+	for _, in := range Inputs.in(b) {
+		probe(in.TaskID, in.Strategy).Inputs[in.Index] = aggregators.Input{Args: in.Args, Sketch: in.Sketch}
+	}
+	for _, c := range Clusters.in(b) {
+		p, outcomes := probe(c.TaskID, c.Strategy), joinOutcomes(c.Status, c.Digest)
+		for _, s := range c.Samples {
+			p.Outcomes[s] = outcomes
 		}
-	})
-	each(r, Verdicts, batch, &err, func(v *VerdictRow) {
-		if u := byID[v.TaskID]; u != nil {
-			u.Verdicts[v.Sample] = Verdict{Base: v.Base, Plus: v.Plus, Kind: v.Kind, Input: v.Input, Expected: v.Expected, Got: v.Got}
+		for i := 0; previews && i < len(c.Digest); i++ {
+			p.Previews[c.Digest[i]] = c.Preview[i]
 		}
-	})
-	each(r, Examples, batch, &err, func(c *CheckRow) {
-		if u := byID[c.TaskID]; u != nil {
-			u.Examples = append(u.Examples, c.check())
-		}
-	})
-	each(r, Assertions, batch, &err, func(c *CheckRow) {
-		if u := byID[c.TaskID]; u != nil {
-			u.Tests = append(u.Tests, c.check())
-		}
-	})
-	each(r, Probes, batch, &err, func(p *ProbeRow) {
-		if u := byID[p.TaskID]; u != nil && (want.strategies == nil || slices.Contains(want.strategies, p.Strategy)) {
-			u.Probes = append(u.Probes, Probe{
-				Strategy: p.Strategy, Dropped: p.Dropped, Previews: map[uint64]string{},
-				Inputs: make([]aggregators.Input, p.Inputs), Outcomes: make([][]aggregators.Outcome, len(u.Candidates)),
-			})
-		}
-	})
-	each(r, Inputs, batch, &err, func(in *InputRow) {
-		if p := probe(in.TaskID, in.Strategy); p != nil {
-			p.Inputs[in.Index] = aggregators.Input{Args: in.Args, Sketch: in.Sketch}
-		}
-	})
-	each(r, Clusters, batch, &err, func(c *ClusterRow) {
-		if p := probe(c.TaskID, c.Strategy); p != nil {
-			outcomes := joinOutcomes(c.Status, c.Digest)
-			for _, s := range c.Samples {
-				p.Outcomes[s] = outcomes
-			}
-			for i := 0; want.previews && i < len(c.Digest); i++ {
-				p.Previews[c.Digest[i]] = c.Preview[i]
-			}
-		}
-	})
-	return units, err
+	}
+	if b.err != nil {
+		return nil, b.err
+	}
+	return units, nil
 }
 
-// each calls f with the rows of one batch, unless there has been an error.
-func each[T any](r *Run, t Table[T], batch int, err *error, f func(*T)) {
-	if *err != nil {
-		return
+// A batchReader reads the same batch of several tables, and keeps the first error.
+type batchReader struct {
+	run    *Run
+	index  int
+	filter columns.Filter
+	err    error
+}
+
+func (t Table[T]) in(b *batchReader) (rows []T) {
+	if b.err == nil {
+		rows, b.err = t.batch(b.run, b.index, b.filter)
 	}
-	var rows []T
-	rows, *err = t.batch(r, batch)
-	for i := range rows {
-		f(&rows[i])
-	}
+	return rows
 }
 
 func (c *CheckRow) check() aggregators.Check {

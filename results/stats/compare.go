@@ -44,6 +44,7 @@ func (b *Bootstrap) Compare(diffs []Score) Comparison {
 		sizes = append(sizes, Score{Sum: sign * d.Sum})
 	}
 
+	slices.SortFunc(sizes, func(a, b Score) int { return cmp.Compare(a.Sum, b.Sum) }) // so that sums round alike in any order
 	c.Estimate = b.Mean(oriented)
 	if sign < 0 {
 		c.Mean, c.Low, c.High = 0-c.Mean, 0-c.High, 0-c.Low // -x would make a negative zero
@@ -51,7 +52,7 @@ func (b *Bootstrap) Compare(diffs []Score) Comparison {
 	if c.Exact {
 		c.Test = McNemar(c.Wins, c.Losses)
 	} else {
-		c.Test = max(c.P, seeded(b.seed, &b.flips, sizes, signFlip))
+		c.Test = min(max(c.P, seeded(b.seed, &b.flips, sizes, signFlip)), signFlipBound(sizes))
 	}
 	return c
 }
@@ -93,6 +94,16 @@ func signFlip(diffs []Score, rng *rand.PCG) float64 {
 		}
 	}
 	return float64(1+extreme) / (Resamples + 1)
+}
+
+// signFlipBound is Hoeffding's upper bound on that share. It reaches below the
+// smallest p-value that sampling can show, which a large family would need.
+func signFlipBound(diffs []Score) float64 {
+	total, squares := sum(diffs).Sum, tiny
+	for _, d := range diffs {
+		squares += d.Sum * d.Sum
+	}
+	return 2 * math.Exp(-total*total/(2*squares))
 }
 
 // Holm returns the p-values of one family of tests, corrected by Holm's method.

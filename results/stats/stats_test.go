@@ -61,6 +61,14 @@ func TestFewDifferingTasks(t *testing.T) {
 	}
 }
 
+func TestAClearDifferenceSurvivesALargeFamily(t *testing.T) {
+	diffs := record(150, 60, 2)
+	diffs[0].Count = 2
+	if c := NewBootstrap(1).Compare(diffs); c.Exact || c.Test > 1e-9 || c.Test < McNemar(60, 2) {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestNoDifference(t *testing.T) {
 	for _, diffs := range [][]Score{nil, record(9, 0, 0), {{0.1 + 0.2 - 0.3, 1}, {1e-17, 2}}} {
 		if c := NewBootstrap(1).Compare(diffs); c.Estimate != (Estimate{P: 1}) || c.Test != 1 || c.Wins != 0 {

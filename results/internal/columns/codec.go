@@ -25,13 +25,19 @@ type Nuller interface{ Null() int64 }
 
 var codecs sync.Map // by reflect.Type
 
-func codecFor[T any]() codec {
+// A rowCodec is a struct's codec, with those of its fields.
+type rowCodec struct {
+	codec
+	members []codec
+}
+
+func codecFor[T any]() rowCodec {
 	t := reflect.TypeFor[T]()
 	c, ok := codecs.Load(t)
 	if !ok {
-		c, _ = codecs.LoadOrStore(t, newCodec(t))
+		c, _ = codecs.LoadOrStore(t, structCodec(t))
 	}
-	return c.(codec)
+	return c.(rowCodec)
 }
 
 // Schema returns the schema of rows of the struct type T.
@@ -51,18 +57,17 @@ func Encode[T any](rows []T) arrow.RecordBatch {
 	return array.RecordFromStructArray(b.NewArray().(*array.Struct), nil)
 }
 
-// decode returns a batch's rows. It matches columns by name, and leaves a field
+// decode appends a batch's rows. It matches columns by name, and leaves a field
 // zero where a run of an earlier format has no column for it. Strings share the
 // batch's memory. It panics on a column of the wrong type.
-func decode[T any](batch arrow.RecordBatch) []T {
-	rows := make([]T, batch.NumRows())
-	all := reflect.ValueOf(rows)
-	for f := range reflect.TypeFor[T]().Fields() {
-		field, c := newField(f)
-		for _, col := range batch.Schema().FieldIndices(field.Name) {
+func decode[T any](rows []T, batch arrow.RecordBatch) []T {
+	rows = append(rows, make([]T, batch.NumRows())...)
+	added, c := reflect.ValueOf(rows[len(rows)-int(batch.NumRows()):]), codecFor[T]()
+	for f, member := range c.members {
+		for _, col := range batch.Schema().FieldIndices(c.typ.(*arrow.StructType).Field(f).Name) {
 			values := batch.Column(col)
-			for i := range rows {
-				c.get(values, i, all.Index(i).Field(f.Index[0]))
+			for i := range added.Len() {
+				member.get(values, i, added.Index(i).Field(f))
 			}
 		}
 	}
@@ -136,7 +141,7 @@ func newCodec(t reflect.Type) codec {
 	case reflect.Slice:
 		return listCodec(t)
 	case reflect.Struct:
-		return structCodec(t)
+		return structCodec(t).codec
 	}
 	panic("columns: no Arrow type for " + t.String())
 }
@@ -175,12 +180,12 @@ func listCodec(t reflect.Type) codec {
 		}}
 }
 
-func structCodec(t reflect.Type) codec {
+func structCodec(t reflect.Type) rowCodec {
 	fields, members := make([]arrow.Field, t.NumField()), make([]codec, t.NumField())
 	for i := range fields {
 		fields[i], members[i] = newField(t.Field(i))
 	}
-	return codec{arrow.StructOf(fields...),
+	return rowCodec{codec{arrow.StructOf(fields...),
 		func(b array.Builder, v reflect.Value) {
 			s := b.(*array.StructBuilder)
 			s.Append(true)
@@ -192,5 +197,5 @@ func structCodec(t reflect.Type) codec {
 			for j, m := range members {
 				m.get(a.(*array.Struct).Field(j), i, v.Field(j))
 			}
-		}}
+		}}, members}
 }

@@ -55,7 +55,7 @@ func WriteCSV(w io.Writer, schema *arrow.Schema, batches Batches) error {
 		}
 		for i := range int(batch.NumRows()) {
 			for c, column := range batch.Columns() {
-				if text, ok := TextAt(column, i); ok {
+				if text, ok := textAt(column, i); ok {
 					cells[c] = table.EscapeCSV(text)
 				} else if digests, ok := column.(*array.Uint64); ok {
 					cells[c] = strconv.FormatUint(digests.Value(i), 10)
@@ -96,13 +96,13 @@ func WriteParquet(w io.Writer, schema *arrow.Schema, batches Batches) error {
 	return buffered.Flush()
 }
 
-// TextAt returns a value of a column of strings, which is empty where null.
-func TextAt(column arrow.Array, i int) (text string, ok bool) {
+// textAt returns a value of a column of strings, which is empty where null.
+func textAt(column arrow.Array, i int) (text string, ok bool) {
 	switch a := column.(type) {
 	case *array.String:
 		return a.Value(i), true
 	case *array.Dictionary:
-		return TextAt(a.Dictionary(), a.GetValueIndex(i))
+		return textAt(a.Dictionary(), a.GetValueIndex(i))
 	}
 	return "", false
 }
@@ -152,7 +152,7 @@ func appendValue(b []byte, column arrow.Array, i int) []byte {
 	case *array.Struct:
 		return appendObject(b, a.DataType().(*arrow.StructType).Fields(), a.Field, i)
 	}
-	text, _ := TextAt(column, i)
+	text, _ := textAt(column, i)
 	for j := range len(text) {
 		if c := text[j]; c < ' ' || c == '"' || c == '\\' || c > '~' {
 			quoted, _ := json.Marshal(text) // a string always encodes

@@ -88,13 +88,19 @@ func (r *Reader) Batch(i int) (batch arrow.RecordBatch, err error) {
 }
 
 // Rows returns the rows of one batch.
-func Rows[T any](r *Reader, i int) (rows []T, err error) {
+func Rows[T any](r *Reader, i int) ([]T, error) { return Where[T](r, i, nil) }
+
+// Where returns those rows of one batch that pass a filter.
+func Where[T any](r *Reader, i int, f Filter) (rows []T, err error) {
 	defer damage(&err)
 	batch, err := r.Batch(i)
 	if err != nil {
 		return nil, err
 	}
-	return decode[T](batch), nil
+	for _, part := range f.Parts(batch) {
+		rows = decode(rows, part)
+	}
+	return rows, nil
 }
 
 // damage turns a panic, which is how Arrow's reader meets most bad bytes, into an error.
