@@ -33,6 +33,9 @@ func (a *app) runStudy(ctx context.Context, study harness.Study, f *studyFlags) 
 		fmt.Fprintf(a.stderr, "Ran in %s with %d jobs; the candidates' own CPU time was %s, and %.0f%% of the cores' time was not theirs.\n",
 			seconds(m.WallSeconds), m.Jobs, seconds(m.CPUSeconds), 100*max(1-m.CPUSeconds/m.WallSeconds/float64(m.Jobs), 0))
 	}
+	if f.discarded {
+		return err
+	}
 	return errors.Join(a.ensureReport(run), err)
 }
 

@@ -58,14 +58,14 @@ func (sc *scope) strategyRow(name, rule string, strategies []string, tier result
 func (s *study) strategyForest(strategies []string) document.Figures {
 	forest := figure.Forest{Axis: table.Line(fmt.Sprintf("Lead of %s inputs in pass@1 (points)", s.strategy))}
 	for _, other := range strategies {
-		for _, rule := range s.featured() {
+		for _, rule := range s.having(consensus, semantic, weighted, mbrExec, majority) {
 			if d, ok := s.overall.versus(s.main(rule), series{other, rule}, results.Plus); ok {
-				forest.Rows = append(forest.Rows, forestRow(fmt.Sprintf("over %s, under %s", other, rule), d))
+				forest.Rows = append(forest.Rows, forestRow(fmt.Sprintf("%s: %s minus %s", rule, s.strategy, other), d))
 			}
 		}
 	}
 	return document.Figures{{ID: "inputs", Chart: forest, Caption: fmt.Sprintf(
-		"How far %s inputs are ahead of each other strategy, with 95%% intervals. Plus tests, %s.", s.strategy, s.overall.name)}}
+		"How far %s inputs are ahead of each other strategy under each rule, with 95%% intervals. Plus tests, %s.", s.strategy, s.overall.name)}}
 }
 
 // probed measures something of each task's probe under a strategy.

@@ -50,7 +50,10 @@ func (t *trial) beatsMajority() Finding {
 	case Holds:
 		f.Reason = "Every configuration has such a lead."
 	case DoesNotHold:
-		f.Reason = fmt.Sprintf("Such a lead is ruled out in %d of %s.", countOf(verdicts, DoesNotHold), counted(len(verdicts), "configuration"))
+		f.Reason = "Such a lead is ruled out."
+		if len(verdicts) > 1 {
+			f.Reason = fmt.Sprintf("Such a lead is ruled out in %d of %d configurations.", countOf(verdicts, DoesNotHold), len(verdicts))
+		}
 	}
 	abstentions, member := majoritySplit(t.overall.members, t.strategy, t.tier)
 	f.Reason += fmt.Sprintf(" Of semantic's lead, %s comes from the %s%% of tasks where majority abstains, and %s from which member of the same cluster is returned.",

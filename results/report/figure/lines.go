@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -53,7 +54,7 @@ func (l Lines) layout() sheet {
 	s := sheet{plot: p, width: halfWidth, height: 190}
 	low, high := Point{math.Inf(1), math.Inf(1)}, Point{math.Inf(-1), math.Inf(-1)}
 	p.Add(grid(p, &p.Y))
-	for _, series := range l.Series {
+	for _, series := range slices.Backward(l.Series) { // the first is drawn on top
 		for _, pt := range series.Points {
 			low, high = Point{min(low.X, pt.X), min(low.Y, pt.Y)}, Point{max(high.X, pt.X), max(high.Y, pt.Y)}
 		}
@@ -71,6 +72,7 @@ func (l Lines) layout() sheet {
 			c.DrawGlyphNoClip(glyph, c.Center())
 		}})
 	}
+	slices.Reverse(s.keys)
 	span(&p.X, low.X, high.X, 1)
 	span(&p.Y, low.Y, high.Y, 2)
 	p.Y.Min = max(p.Y.Min, 0)
