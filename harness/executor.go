@@ -100,6 +100,16 @@ func (x *execution) fill(ctx context.Context, u *results.Unit, oracle datasets.O
 			return err
 		})
 	}
+	if len(x.Inputs) > 0 {
+		g.Go(func() (err error) {
+			u.Examples, err = x.check(ctx, exampleClaims(x.Problem), true)
+			return err
+		})
+		g.Go(func() (err error) {
+			u.Tests, err = x.check(ctx, testClaims(x.Tests, x.Problem.Entry), false)
+			return err
+		})
+	}
 	return g.Wait()
 }
 
