@@ -10,5 +10,5 @@ package harness
 const Version = "0.1.0"
 
 // revision is part of the key of everything stored. Raise it with any change
-// that could alter a verdict or an outcome.
+// that could alter a verdict or an outcome, in Go or in the Python worker.
 const revision = Version + "/1"

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,8 +24,8 @@ type Interpreter struct {
 	Executable string
 	Version    string // such as 3.11.7
 
-	// ID changes with anything that could change a program's result: the
-	// build, its installed packages, or the worker's code.
+	// ID changes with the build and with its installed packages, since either
+	// can change a program's result.
 	ID string
 
 	prefixes []string
@@ -60,11 +59,11 @@ func FindInterpreter(ctx context.Context) (*Interpreter, error) {
 		return nil, fmt.Errorf("%s is Python %s, which is too old; %s", name, fields[0], pythonMend)
 	}
 	py := &Interpreter{Version: fields[0], Executable: fields[2], prefixes: fields[3:5], path: fields[5:]}
-	py.ID, err = identify(fields[1], py.path)
-	return py, err
+	py.ID = identify(fields[1], py.path)
+	return py, nil
 }
 
-func identify(build string, path []string) (string, error) {
+func identify(build string, path []string) string {
 	h := sha256.New()
 	fmt.Fprintln(h, build)
 	for _, dir := range path {
@@ -76,28 +75,7 @@ func identify(build string, path []string) (string, error) {
 			}
 		}
 	}
-	err := eachSource(func(_ string, text []byte) error {
-		_, err := h.Write(text)
-		return err
-	})
-	return fmt.Sprintf("%x", h.Sum(nil)[:16]), err
-}
-
-func eachSource(visit func(name string, text []byte) error) error {
-	files, err := fs.ReadDir(sources, "python")
-	if err != nil {
-		return err
-	}
-	for _, f := range files {
-		text, err := sources.ReadFile("python/" + f.Name())
-		if err != nil {
-			return err
-		}
-		if err := visit(f.Name(), text); err != nil {
-			return err
-		}
-	}
-	return nil
+	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }
 
 // readable lists what the interpreter needs to read, beyond the system's libraries.
