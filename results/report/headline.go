@@ -48,28 +48,29 @@ func (s *study) headline() *document.Section {
 	return section
 }
 
+// advice says in words what the first figure shows. others are the rules after the best.
 func (s *study) advice(gain results.Significance, others []string) []document.Block {
 	percent := func(rule string) string { return table.Percent(s.overall.accuracy[s.main(rule)].Plus) + "%" }
-	interval := fmt.Sprintf("95%% interval %s to %s, on %s", table.Points(gain.Low), table.Points(gain.High), counted(gain.Tasks, "task"))
-	var lead, text string
-	switch {
-	case !slices.ContainsFunc(s.overall.members, (*config).hasChoice):
+	if !slices.ContainsFunc(s.overall.members, (*config).hasChoice) {
 		return []document.Block{
 			document.Lead("There is nothing to choose: on every task the samples are all right or all wrong."),
 			document.Paragraph(fmt.Sprintf("Any sample is right for %s of tasks. Rules can only be compared where a task has both right and wrong samples.", percent(results.Random))),
 		}
-	case gain.Significant() && gain.Diff > 0:
-		lead = fmt.Sprintf("Use %s: it picks a right program for %s of tasks, %s points more than a random sample.", s.best, percent(s.best), table.Percent(gain.Diff))
-		text = fmt.Sprintf("That gain is significant (%s).", interval)
-	default:
-		lead = fmt.Sprintf("This run does not show that any rule beats a random sample. The highest score is %s, by %s.", percent(s.best), s.best)
-		text = fmt.Sprintf("A random sample gets %s; the difference is %s points (%s).", percent(results.Random), table.Points(gain.Diff), interval)
 	}
-
 	near := slices.DeleteFunc(slices.Clone(others), func(rule string) bool {
 		d, _ := s.overall.versus(s.main(s.best), s.main(rule), results.Plus)
 		return d.Significant()
 	})
+	interval := fmt.Sprintf("95%% interval %s to %s, on %s", table.Points(gain.Low), table.Points(gain.High), counted(gain.Tasks, "task"))
+	feat := fmt.Sprintf("picks a right program for %s of tasks, %s points more than a random sample", percent(s.best), table.Percent(gain.Diff))
+	lead, text := fmt.Sprintf("Use %s: it %s.", s.best, feat), fmt.Sprintf("That gain is significant (%s).", interval)
+	if !gain.Significant() || gain.Diff <= 0 {
+		lead = fmt.Sprintf("No rule is a clear choice on this run. The highest score is %s, by %s.", percent(s.best), s.best)
+		text = fmt.Sprintf("A random sample gets %s. The difference of %s points (%s) is no significant gain.", percent(results.Random), table.Points(gain.Diff), interval)
+	} else if len(near) > 0 && len(near) == len(others) {
+		lead = fmt.Sprintf("Picking helps, but no rule stands out. The highest, %s, %s.", s.best, feat)
+	}
+
 	switch {
 	case len(others) == 0:
 	case len(near) == 0:
@@ -77,8 +78,7 @@ func (s *study) advice(gain results.Significance, others []string) []document.Bl
 	case len(near) == len(others):
 		text += fmt.Sprintf(" The run cannot tell %s apart from any other rule.", s.best)
 	default:
-		text += fmt.Sprintf(" The run cannot tell %s apart from %s; it is significantly ahead of the other %s.",
-			s.best, listed(near), counted(len(others)-len(near), "rule"))
+		text += fmt.Sprintf(" The run cannot tell %s apart from %s; it is significantly ahead of the rest.", s.best, listed(near))
 	}
 	text += fmt.Sprintf(" No rule could get more than %s, the share of tasks that have a right sample.", percent(results.Oracle))
 	return []document.Block{document.Lead(lead), document.Paragraph(text)}

@@ -73,7 +73,7 @@ func TestEveryShapeOfRun(t *testing.T) {
 		"nothing yet":       {partial: true, want: []string{"No task is finished yet."}},
 		"one sample":        {worlds: []world{changed(a, func(w *world) { w.samples = 1 })}, want: []string{"nothing to choose"}},
 		"no samples":        {worlds: []world{changed(a, func(w *world) { w.samples = 0 })}, want: []string{"nothing to choose"}},
-		"three tasks":       {worlds: []world{changed(a, func(w *world) { w.tasks = 3 })}, want: []string{"does not show that any rule beats"}},
+		"three tasks":       {worlds: []world{changed(a, func(w *world) { w.tasks = 3 })}, want: []string{"No rule is a clear choice"}},
 		"unlike strategies": {worlds: []world{changed(a, func(w *world) { w.strategies = []string{"direct"} }), b}, want: []string{"cannot be pooled"}},
 	} {
 		t.Run(name, func(t *testing.T) {

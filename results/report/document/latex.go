@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
+
+	"gonum.org/v1/gonum/floats"
 
 	"semvote/internal/table"
 )
@@ -19,6 +21,9 @@ const preamble = `\documentclass[10pt]{article}
 \renewcommand{\topfraction}{.95}
 \renewcommand{\textfraction}{.05}
 \renewcommand{\floatpagefraction}{.85}
+\setlength{\tabcolsep}{4pt}
+\makeatletter\setlength{\@fptop}{0pt}\setlength{\@fpsep}{16pt}\makeatother
+\ifdefined\pdfsuppresswarningpagegroup\pdfsuppresswarningpagegroup=1\fi
 \setcounter{topnumber}{9}
 \setcounter{totalnumber}{9}
 \begin{document}
@@ -61,17 +66,20 @@ func (d *Document) LaTeX() []byte {
 	return b.Bytes()
 }
 
-// printWidth keeps a small chart that stands alone from being blown up.
+// printWidth keeps the lettering of all charts about one size.
 func printWidth(f Figure, siblings int) string {
-	if siblings == 1 && !f.Wide() {
-		return `.6\linewidth`
+	switch {
+	case siblings > 1:
+		return `\linewidth`
+	case f.Wide():
+		return `.88\linewidth`
 	}
-	return `\linewidth`
+	return `.6\linewidth`
 }
 
 // What fits a page in small type.
 const (
-	pageChars = 122
+	pageWidth = 485 // points
 	pageRows  = 48
 )
 
@@ -109,16 +117,31 @@ func (t *Table) LaTeX() []byte {
 	return b.Bytes()
 }
 
-// columnChars returns the length of each column's longest text, with the gap after it.
-func columnChars(t *table.Table) []int {
-	chars := make([]int, len(t.Columns))
+// columnWidths estimates each column's width in points, with the gap after it.
+func columnWidths(t *table.Table) []float64 {
+	widths := make([]float64, len(t.Columns))
 	for i, c := range t.Columns {
-		chars[i] = utf8.RuneCountInString(c.Name) + 3
+		widths[i] = textWidth(c.Name)
 		for _, row := range t.Rows {
-			chars[i] = max(chars[i], utf8.RuneCountInString(row[i])+3)
+			widths[i] = max(widths[i], textWidth(row[i]))
 		}
 	}
-	return chars
+	return widths
+}
+
+func textWidth(s string) float64 {
+	width := 8.0
+	for _, r := range s {
+		switch {
+		case strings.ContainsRune(" .,[]()ijlt", r):
+			width += 2.8
+		case unicode.IsUpper(r) || strings.ContainsRune("mw%+<", r):
+			width += 6.7
+		default:
+			width += 4.3
+		}
+	}
+	return width
 }
 
 // splitColumns cuts t into tables no wider than a page. Each repeats the
@@ -128,11 +151,11 @@ func splitColumns(t *table.Table) []*table.Table {
 	if names < 0 {
 		return []*table.Table{t}
 	}
-	chars := columnChars(t)
+	widths := columnWidths(t)
 	var bands []*table.Table
-	for from, to := names, 0; from < len(chars); from = to {
+	for from, to := names, 0; from < len(widths); from = to {
 		to = from + 1
-		for to < len(chars) && sum(chars[:names])+sum(chars[from:to+1]) <= pageChars {
+		for to < len(widths) && floats.Sum(widths[:names])+floats.Sum(widths[from:to+1]) <= pageWidth {
 			to++
 		}
 		band := &table.Table{Columns: slices.Concat(t.Columns[:names], t.Columns[from:to])}
@@ -146,23 +169,16 @@ func splitColumns(t *table.Table) []*table.Table {
 
 // wrapColumns turns the columns of t's tabular into paragraphs that share the line.
 func wrapColumns(tabular string, t *table.Table) string {
-	chars := columnChars(t)
-	for i := range chars {
-		chars[i] = min(chars[i], 50)
+	widths := columnWidths(t)
+	for i := range widths {
+		widths[i] = min(widths[i], 300) + 30
 	}
 	var spec string
-	for _, n := range chars {
-		spec += fmt.Sprintf(`p{\dimexpr %.3f\linewidth-2\tabcolsep}`, 0.995*float64(n+3)/float64(sum(chars)+3*len(chars)))
+	for _, width := range widths {
+		spec += fmt.Sprintf(`p{\dimexpr %.3f\linewidth-2\tabcolsep}`, 0.995*width/floats.Sum(widths))
 	}
 	_, body, _ := strings.Cut(tabular, "\n")
 	body = strings.ReplaceAll(body, " & ", ` & \raggedright `)
 	body = strings.ReplaceAll(body, ` \\`+"\n", ` \tabularnewline[.6ex]`+"\n")
 	return `\begin{tabular}{` + spec + "}\n" + body
-}
-
-func sum(xs []int) (total int) {
-	for _, x := range xs {
-		total += x
-	}
-	return total
 }

@@ -1,36 +1,44 @@
 package document
 
 import (
-	"bytes"
 	"fmt"
+	"strings"
 
 	"semvote/internal/table"
 )
 
-// Markdown returns d as GitHub Markdown. It expects figures at figures/ID.svg.
+// Markdown returns d as GitHub Markdown.
 func (d *Document) Markdown() []byte {
-	escape := table.EscapeMarkdown
-	var b bytes.Buffer
-	fmt.Fprintf(&b, "# %s\n\n%s\n", escape(d.Title), escape(d.Subtitle))
+	text := fmt.Appendf(nil, "# %s\n\n%s\n", table.EscapeMarkdown(d.Title), table.EscapeMarkdown(d.Subtitle))
 	for _, s := range d.Sections {
-		fmt.Fprintf(&b, "\n## %s\n", escape(s.Title))
+		text = fmt.Appendf(text, "\n## %s\n", table.EscapeMarkdown(s.Title))
 		for _, block := range s.Blocks {
-			switch block := block.(type) {
-			case Lead:
-				fmt.Fprintf(&b, "\n**%s**\n", escape(string(block)))
-			case Paragraph:
-				fmt.Fprintf(&b, "\n%s\n", escape(string(block)))
-			case Warning:
-				fmt.Fprintf(&b, "\n> %s\n", escape(string(block)))
-			case Figures:
-				for _, f := range block {
-					fmt.Fprintf(&b, "\n![%s](figures/%s.svg)\n\n*%[1]s*\n", escape(f.Caption), f.ID)
-				}
-			case *Table:
-				b.WriteByte('\n')
-				block.Plain().Markdown(&b) // a buffer never fails
-			}
+			text = fmt.Appendf(text, "\n%s", Markdown(block))
 		}
 	}
-	return b.Bytes()
+	return text
+}
+
+// Markdown returns one block. It expects figures at figures/ID.svg.
+func Markdown(block Block) string {
+	escape := table.EscapeMarkdown
+	var b strings.Builder
+	switch block := block.(type) {
+	case Lead:
+		fmt.Fprintf(&b, "**%s**\n", escape(string(block)))
+	case Paragraph:
+		fmt.Fprintf(&b, "%s\n", escape(string(block)))
+	case Warning:
+		fmt.Fprintf(&b, "> %s\n", escape(string(block)))
+	case Figures:
+		for i, f := range block {
+			if i > 0 {
+				b.WriteByte('\n')
+			}
+			fmt.Fprintf(&b, "![%s](figures/%s.svg)\n\n*%[1]s*\n", escape(f.Caption), f.ID)
+		}
+	case *Table:
+		block.Plain().Markdown(&b) // a builder never fails
+	}
+	return b.String()
 }

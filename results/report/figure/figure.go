@@ -39,7 +39,7 @@ type key struct {
 
 const (
 	halfWidth vg.Length = 300 // two fit side by side
-	fullWidth vg.Length = 480
+	fullWidth vg.Length = 420
 	rowHeight vg.Length = 15
 	axisRoom  vg.Length = 36
 	margin    vg.Length = 6

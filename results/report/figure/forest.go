@@ -63,7 +63,7 @@ func (f Forest) layout() sheet {
 	nameRows(p, names)
 
 	s := sheet{plot: p, width: fullWidth, height: rowsHeight(len(names))}
-	for m, name := range []string{NotSignificant: "not significant", Significant: "significant", Ceiling: "the most that any rule could get"} {
+	for m, name := range []string{NotSignificant: "not significant after Holm's correction", Significant: "significant", Ceiling: "the most that is possible"} {
 		if used[Mark(m)] {
 			s.keys = append(s.keys, key{name, func(c *draw.Canvas) {
 				Mark(m).draw(c, c.Min.X, c.Center().X, c.Max.X, c.Center().Y)
