@@ -164,12 +164,6 @@ func (a *answers) with(test int, use func(want []byte)) error {
 	return nil
 }
 
-// same reports, without reading the disk, that got is a test's large value byte for byte.
-func (a *answers) same(test int, got []byte) bool {
-	t := &a.tests[test]
-	return t.Reflexive && t.Size == int64(len(got)) && t.Hash == xxh3.Hash128(got)
-}
-
 func (a *answers) close() error {
 	if a.spill == nil {
 		return nil

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"semvote/datasets"
 	"semvote/internal/memo"
 	"semvote/internal/pyexec"
@@ -86,6 +88,7 @@ type exam struct {
 	base, plus []int // test numbers
 	judges     [2]datasets.Judge
 	drain      bool
+	accepted   sync.Map // by largeResult
 }
 
 func newExam(x *execution, oracle datasets.Oracle, a *answers) *exam {
@@ -210,12 +213,27 @@ func (e *exam) run(ctx context.Context, req pyexec.Request, tests []int, each fu
 	return errors.Join(err, fault)
 }
 
+// A largeResult names a result that is dear to compare value by value.
+type largeResult struct {
+	test int
+	hash xxh3.Uint128
+}
+
 func (e *exam) accepts(test int, got []byte) (ok bool, err error) {
-	if e.answers.same(test, got) {
-		return true, nil
+	// Right programs mostly agree byte for byte: with the reference, or else with each other.
+	var large largeResult
+	if len(got) > largeValue {
+		large = largeResult{test, xxh3.Hash128(got)}
+		want := &e.answers.tests[test]
+		if _, seen := e.accepted.Load(large); seen || want.Reflexive && want.Hash == large.hash {
+			return true, nil
+		}
 	}
 	judge, i := e.judge(test)
 	err = e.answers.with(test, func(want []byte) { ok = judge.Accepts(i, got, want) })
+	if ok && len(got) > largeValue {
+		e.accepted.Store(large, nil)
+	}
 	return ok, err
 }
 
