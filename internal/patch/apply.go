@@ -49,6 +49,7 @@ func (t *tree) apply(ctx context.Context, git, dir, text string) (change, *failu
 	for _, part := range parts {
 		name, failed := t.target(part)
 		if failed == nil {
+			part.matchTrailingSpace(t.public[name])
 			failed = part.placeable(name, t.public[name])
 		}
 		if failed != nil {

@@ -37,6 +37,8 @@ func TestDiffsAsModelsWriteThem(t *testing.T) {
 		"no context":          heading + "@@ -3 +3 @@\n-  return n;\n+  return 2 * n;\n",
 		"context lost space":  swap(" int twice", "int twice", " }", "}"),
 		"context in tabs":     swap("-  return", "-\treturn"),
+		"CR":                  swap("\n", "\r"),
+		"trailing spaces":     swap("{\n", "{  \n", "return n;", "return n;\t") + "   \n",
 		"CRLF":                swap("\n", "\r\n"),
 		"no last newline":     strings.TrimSuffix(cleanDiff, "\n"),
 		"newline marker":      cleanDiff + "\\ No newline at end of file\n",

@@ -34,6 +34,9 @@ func parseDiff(text string) ([]fileDiff, *failure) {
 	if strings.ContainsRune(text, 0) {
 		return nil, fail(NotApplied, "the diff holds NUL bytes; save it as UTF-8 text")
 	}
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	var files []fileDiff
 	for _, b := range blocks(text) {
 		for i := 0; i < len(b.lines); i++ {
@@ -138,10 +141,10 @@ func parseHunk(header string, body []string, fenced bool) hunk {
 		if line[0] == ' ' || line[0] == '+' {
 			after--
 		}
-		if line[0] != ' ' || marked && adjoins {
-			keep, adjoins = i+1, true
-		} else if body[i] != "" {
-			adjoins = false
+		if strings.TrimSpace(line) != "" {
+			if adjoins = line[0] != ' ' || marked && adjoins; adjoins {
+				keep = i + 1
+			}
 		}
 	}
 	h.lines = h.lines[:keep]
@@ -163,7 +166,7 @@ func isMarked(line string) bool {
 // endsDiff reports whether lines start with prose or with a mail's signature.
 func endsDiff(lines []string, fenced bool) bool {
 	for _, line := range lines {
-		if line != "" {
+		if strings.TrimSpace(line) != "" {
 			return line == "-- " || !fenced && !isMarked(line)
 		}
 	}
@@ -180,6 +183,30 @@ func (h hunk) side(without byte) []string {
 		}
 	}
 	return lines
+}
+
+// matchTrailingSpace gives expected lines the trailing space that they have in
+// the file, which is the one kind of space that git will not overlook.
+func (part fileDiff) matchTrailingSpace(text string) {
+	inFile := map[string]string{} // by the line itself, and by its trimmed form
+	lines := strings.Split(text, "\n")
+	for _, line := range lines {
+		inFile[strings.TrimRight(line, " \t")] = line
+	}
+	for _, line := range lines {
+		inFile[line] = line
+	}
+	for _, h := range part.hunks {
+		for i, line := range h.lines {
+			actual, found := inFile[line[1:]]
+			if !found {
+				actual, found = inFile[strings.TrimRight(line[1:], " \t")]
+			}
+			if found && line[0] != '+' {
+				h.lines[i] = line[:1] + actual
+			}
+		}
+	}
 }
 
 // String returns the hunk with its true counts.
