@@ -21,7 +21,7 @@ var (
 
 	// Ways around the compiler, the sanitizers or guard.cpp.
 	tampering = regexp.MustCompile(`\b(?:asm|__asm|__asm__|redefine_extname|` +
-		`_*(?:no_sanitize|no_address_safety|disable_sanitizer)\w*|__(?:[almt]san|ubsan|sanitizer|wrap|real)_\w*)\b`)
+		`_*(?:no_sanitize|no_address_safety|disable_sanitizer)\w*|__(?:[almt]san|ubsan|sanitizer|wrap|real)_[a-z]\w*)\b`)
 	exiting = regexp.MustCompile(`\b(?:__builtin_)?exit\b`)
 
 	// These leave no trace in the preprocessor's output, or forge its line markers.

@@ -88,7 +88,7 @@ func (g *Grader) compileUnit(ctx context.Context, u *unit, co *checkout) (o obje
 }
 
 func (g *Grader) compilation(u *unit, co *checkout, mode ...string) compilation {
-	job := compilation{args: slices.Concat(g.tools.flags(), mode, []string{"-x", "c++"}), dir: co.dir}
+	job := compilation{args: slices.Concat(g.tools.compileFlags(), mode, []string{"-x", "c++"}), dir: co.dir}
 	if u == g.tree.hidden {
 		job.dir = co.hiddenDir
 	}

@@ -141,7 +141,6 @@ func TestCancellingIsNoLabel(t *testing.T) {
 func TestProbe(t *testing.T) {
 	testenv.Program(t, "g++")
 	testenv.Program(t, "git")
-	t.Setenv("CXX", "g++")
 	if version, err := Probe(t.Context(), Options{}); err != nil || !strings.Contains(version, "g++") {
 		t.Errorf("got %q, %v", version, err)
 	}

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -13,6 +12,11 @@ import (
 	"semvote/internal/label"
 	"semvote/internal/testenv"
 )
+
+func TestMain(m *testing.M) {
+	os.Setenv("CXX", "g++") // the tests quote its messages
+	m.Run()
+}
 
 // tiny is a task that builds quickly. twice is wrong; the visible test tries 2 and the oracle 3.
 func tiny(overlay files) files {
@@ -44,7 +48,7 @@ func writeTask(t *testing.T, content files) string {
 
 func openTask(t *testing.T, dir string) (*Grader, error) {
 	t.Helper()
-	testenv.Program(t, cmp.Or(os.Getenv("CXX"), "g++"))
+	testenv.Program(t, "g++")
 	testenv.Program(t, "git")
 	task, err := Load(dir)
 	if err != nil {

@@ -2,7 +2,6 @@ package patch
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
@@ -45,7 +44,7 @@ func Probe(ctx context.Context, o Options) (string, error) {
 }
 
 func (c *toolchain) try(ctx context.Context, program string) (*failure, error) {
-	object, err := c.compileText(ctx, program, append(c.flags(), "-w")...)
+	object, err := c.compileText(ctx, program, c.compileFlags()...)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func (c *toolchain) checkHealth(ctx context.Context) error {
 }
 
 func (c *toolchain) broken(f *failure) error {
-	return usage.Errorf("%s cannot build and run an empty program with the flags %s (%s); "+
+	return usage.Errorf("%s cannot build and run an empty program with the flags %q (%s); "+
 		"mend the flags, install the sanitizers' libraries (libasan, libubsan) or set CXX",
-		c.cxx[0], fmt.Sprintf("%q", c.task.CXXFlags), f.detail)
+		c.cxx[0], c.task.CXXFlags, f.detail)
 }

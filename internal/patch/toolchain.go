@@ -140,6 +140,13 @@ func (c *toolchain) flags() []string {
 	return slices.Concat(flags, c.task.CXXFlags, []string{"-UNDEBUG", "-fno-sanitize-recover=all", "-fno-lto", "-pipe"})
 }
 
+// compileFlags leaves out the linker's flags, about which clang would warn.
+func (c *toolchain) compileFlags() []string {
+	return slices.DeleteFunc(c.flags(), linkerFlag.MatchString)
+}
+
+var linkerFlag = regexp.MustCompile(`^(-[lL].|-Wl,|-fuse-ld=)`)
+
 // A compilation is one call of the compiler.
 type compilation struct {
 	args  []string

@@ -109,7 +109,7 @@ func readTree(ctx context.Context, c *toolchain) (*tree, error) {
 func (u *unit) scan(ctx context.Context, c *toolchain) error {
 	dir := c.task.Dir
 	text, failed, err := c.compile(ctx, compilation{
-		args: append(c.flags(), "-w", "-E", "-x", "c++", "./"+u.path), dir: dir, read: []string{dir},
+		args: append(c.compileFlags(), "-w", "-E", "-x", "c++", "./"+u.path), dir: dir, read: []string{dir},
 	})
 	if failed != nil {
 		return usage.Errorf("%s: the compiler cannot read %s even without a patch: %s; headers must be in the manifest's folder, "+
