@@ -32,32 +32,42 @@ type batcher struct {
 // batch of the plan's models.
 func (b *buyer) buyBatches(ctx context.Context) {
 	bb := &batcher{buyer: b, failures: map[slot]int{}}
-	ours := func(t *ticket) bool { return b.model(t.Model) != nil }
-	if !b.plan.Batch && !slices.ContainsFunc(b.tickets, ours) {
+	if !b.plan.Batch && !b.waiting() {
 		return
 	}
-	var err error
-	for wait, changed := time.Duration(0), true; err == nil; wait = min(2*wait+100*time.Millisecond, time.Minute) {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return
-		}
-		before := len(b.tickets)
-		if err = bb.collectAll(ctx); err == nil && (changed || len(b.tickets) < before) {
-			err = bb.submitMissing(ctx)
-			if len(b.tickets) > 0 && (changed || len(b.tickets) > before) {
-				b.plan.Say(fmt.Sprintf("waiting for %d batches, which may take a day; you can interrupt, and repeat the command later", len(b.tickets)))
-			}
-			changed = false
-		}
-		if err == nil && !slices.ContainsFunc(b.tickets, ours) {
-			return
-		}
-	}
-	if ctx.Err() == nil {
+	if err := bb.run(ctx); err != nil && ctx.Err() == nil {
 		b.abort(err)
 	}
+}
+
+func (b *batcher) run(ctx context.Context) error {
+	var said time.Time
+	for {
+		if err := b.submitMissing(ctx); err != nil || !b.waiting() {
+			return err
+		}
+		if time.Since(said) > time.Minute {
+			said = time.Now()
+			b.plan.Say(fmt.Sprintf("batches under way: %d; they may take a day, and you can interrupt and repeat the command later", len(b.tickets)))
+		}
+		// A batch that ends frees money and quota for more.
+		before := len(b.tickets)
+		for wait := 10 * time.Millisecond; len(b.tickets) == before; wait = min(4*wait, time.Minute) {
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			if err := b.collectAll(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// waiting reports whether a batch of one of the plan's models is under way.
+func (b *buyer) waiting() bool {
+	return slices.ContainsFunc(b.tickets, func(t *ticket) bool { return b.model(t.Model) != nil })
 }
 
 // promised is the most that the batches under way can cost.

@@ -50,6 +50,7 @@ func Tokens(text string) int { return (len(text) + 3) / 4 }
 type Server struct {
 	URL string // Gemini's base URL; OpenAI's is URL + "/v1"
 
+	web    *httptest.Server
 	answer func(Call) Answer
 
 	mu      sync.Mutex
@@ -68,13 +69,16 @@ func New(t testing.TB, answer func(Call) Answer) *Server {
 	mux.HandleFunc("POST /v1beta1/projects/{p}/locations/{l}/publishers/google/models/{call}", s.gemini)
 	mux.HandleFunc("GET /v1beta/batches", s.listBatches)
 	mux.HandleFunc("GET /v1beta/batches/{id}", s.getBatch)
-	web := httptest.NewServer(mux)
-	t.Cleanup(func() {
-		web.CloseClientConnections()
-		web.Close()
-	})
-	s.URL = web.URL
+	s.web = httptest.NewServer(mux)
+	s.URL = s.web.URL
+	t.Cleanup(s.Close)
 	return s
+}
+
+// Close stops the server, and waits for the calls that it has begun.
+func (s *Server) Close() {
+	s.web.CloseClientConnections()
+	s.web.Close()
 }
 
 // Env returns the NAME=value pairs that point every provider at s.
