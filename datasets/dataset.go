@@ -30,7 +30,7 @@ type Dataset struct {
 	Problems []Problem // in file order
 
 	places    map[string]int             // in Problems, by id
-	records   map[string]textfile.Fields // by id; Select leaves these whole
+	records   map[string]textfile.Record // by id; Select leaves these whole
 	spellings map[string][]string        // ids, by each loose spelling
 	benchmark *benchmark                 // nil for the user's own tasks
 }
@@ -125,7 +125,7 @@ func readOwn(f *textfile.File, name string) (*Dataset, error) {
 
 func read(f *textfile.File, name string) (*Dataset, error) {
 	defer f.Close()
-	d := &Dataset{Name: name, places: map[string]int{}, records: map[string]textfile.Fields{}, spellings: map[string][]string{}}
+	d := &Dataset{Name: name, places: map[string]int{}, records: map[string]textfile.Record{}, spellings: map[string][]string{}}
 	sum := sha256.New()
 	for record, err := range textfile.Scan(f.Name, io.TeeReader(f, sum)) {
 		if err == nil {
@@ -157,7 +157,7 @@ func (d *Dataset) add(record textfile.Record) error {
 	if len(d.Problems) == MaxTasks {
 		return record.Errorf("more than %d tasks, which is the limit; split the file", MaxTasks)
 	}
-	d.records[p.ID] = fields
+	d.records[p.ID] = record
 	d.list(p)
 	d.learnSpellings(p.ID, fields.Has("test_list"))
 	return nil
@@ -198,9 +198,13 @@ func (d *Dataset) Place(id string) string {
 
 // Oracle parses a task's hidden part. The dataset keeps no copy of the result.
 func (d *Dataset) Oracle(id string) (Oracle, error) {
-	fields, ok := d.records[id]
+	record, ok := d.records[id]
 	if !ok {
 		return Oracle{}, fmt.Errorf("%s has no task %q", d.Name, id)
+	}
+	fields, err := record.Fields()
+	if err != nil {
+		return Oracle{}, err
 	}
 	return oracleOf(fields)
 }

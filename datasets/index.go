@@ -10,10 +10,10 @@ type Index struct{ set *Dataset }
 
 // NewIndex indexes ids, which may repeat.
 func NewIndex(ids []string) Index {
-	d := &Dataset{records: map[string]textfile.Fields{}, spellings: map[string][]string{}}
+	d := &Dataset{records: map[string]textfile.Record{}, spellings: map[string][]string{}}
 	for _, id := range ids {
 		if _, ok := d.records[id]; !ok {
-			d.records[id] = textfile.Fields{}
+			d.records[id] = textfile.Record{}
 			d.learnSpellings(id, false)
 		}
 	}

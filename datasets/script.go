@@ -60,7 +60,7 @@ func (t *taskRecord) completeMBPP(p *Problem) {
 		return
 	}
 	if p.Entry == "" {
-		p.Entry = tested(tests[0], defined(t.reference()))
+		p.Entry = cmp.Or(tested(tests[0], defined(t.reference())), tested(tests[0], nil))
 	}
 	prose := strings.TrimSpace(cmp.Or(p.Prompt, t.text("text"), t.text("prompt_text")))
 	if prose != "" && len(defined(prose)) == 0 && !strings.HasPrefix(prose, `"""`) {

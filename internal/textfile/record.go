@@ -30,7 +30,7 @@ func (r Record) Decode(v any) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return r.Errorf("the field %q cannot be a JSON %s", wrong.Field, wrong.Value)
 	} else if err != nil {
-		return r.Errorf("broken JSON: %w; mend or remove the line", err)
+		return r.Errorf("unreadable JSON: %w; mend or remove the line", err)
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func (r Record) Fields() (Fields, error) {
 		}
 	})
 	if err != nil {
-		return f, r.Errorf("broken JSON: %w of the record; mend or remove the line", err)
+		return f, r.Errorf("unreadable JSON: %w of the record; mend or remove the line", err)
 	}
 	if len(f.Names) > maxFields {
 		return f, r.Errorf("the record has more than %d fields, which is the limit", maxFields)
@@ -91,7 +91,7 @@ func (f Fields) Value(name string) (pyvalue.Value, error) {
 	}
 	v, err := pyvalue.ParseJSON(raw)
 	if err != nil {
-		return v, f.Errorf("broken JSON: %w of the field %q; mend or remove the line", err, name)
+		return v, f.Errorf("unreadable JSON: %w of the field %q; mend or remove the line", err, name)
 	}
 	return v, nil
 }

@@ -96,11 +96,11 @@ func TestForms(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for content, want := range map[string]string{
-		clean + `{"task_id": "cut`:                   "f:3: broken JSON: a string is never closed",
-		`{"task_id": 1, "v": "a"` + "\n" + clean:     "f:1: broken JSON: expected a comma or }",
-		clean + "{\"task_id\": 1, \"v\": \"a\nb\"}":  "f:3: broken JSON",
-		clean + `{"task_id": 1, "v": "C:\dir"}`:      "f:3: broken JSON: expected a JSON escape",
-		`{'task_id': 1}`:                             "f:1: broken JSON: expected a key in double quotes",
+		clean + `{"task_id": "cut`:                   "f:3: unreadable JSON: a string is never closed",
+		`{"task_id": 1, "v": "a"` + "\n" + clean:     "f:1: unreadable JSON: expected a comma or }",
+		clean + "{\"task_id\": 1, \"v\": \"a\nb\"}":  "f:3: unreadable JSON",
+		clean + `{"task_id": 1, "v": "C:\dir"}`:      "f:3: unreadable JSON: expected a JSON escape",
+		`{'task_id': 1}`:                             "f:1: unreadable JSON: expected a key in double quotes",
 		"task_id,v\n1,a\n":                           `f:1: expected a JSON object, found "task_id,v"`,
 		"[" + one + ",":                              "f:1: the JSON array is never closed",
 		clean + "{\"task_id\": \"\xe9\"}":            "f:3: the text is not UTF-8",
