@@ -74,7 +74,7 @@ func (r *Run) storedStanding(s *selection) (Standing, error) {
 	pair := func(p *Significance) bool {
 		return s.has(p.Strategy, p.A) && s.has(cmp.Or(p.StrategyB, p.Strategy), p.B)
 	}
-	var st Standing
+	st := Standing{Significance: []Significance{}}
 	var errs [4]error
 	st.Accuracy, errs[0] = Accuracies.where(r, rule)
 	st.PooledAccuracy, errs[1] = PooledAccuracies.where(r, rule)
@@ -91,6 +91,9 @@ func (r *Run) storedStanding(s *selection) (Standing, error) {
 func (r *Run) standings(s *selection) ([]Standing, error) {
 	sizes := s.sizes()
 	standings := make([]Standing, len(sizes))
+	for i, size := range sizes {
+		standings[i] = Standing{D: size.d, N: size.n, Accuracy: []Accuracy{}, Significance: []Significance{}}
+	}
 	pooled := make([]scoreboard, len(sizes))
 	rivals := make([][]*scoreboard, len(sizes))
 	b := stats.NewBootstrap(r.Manifest.Seed)
@@ -118,9 +121,8 @@ func (r *Run) standings(s *selection) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, size := range sizes {
+	for i := range standings {
 		st := &standings[i]
-		st.D, st.N = size.d, size.n
 		if len(s.Configs) > 1 {
 			keys := pooled[i].common(len(s.Configs))
 			st.PooledAccuracy, st.PooledSignificance = pooled[i].accuracy(keys, b), test(&pooled[i], keys)

@@ -145,7 +145,7 @@ func (s *selection) ranking(st *Standing) *table.Table {
 			}
 		}
 		if len(partly) > 0 {
-			t.Note("Not pooled, as only some configurations have them: " + list(partly) + ".")
+			t.Note("In only some configurations, which --configs can name: " + list(partly) + ".")
 		}
 	}
 	return t

@@ -121,6 +121,17 @@ func TestOwnPicksJoinTheTables(t *testing.T) {
 	same(t, "oracle gap", g.Pooled[4:6], g.Pooled[:2])
 }
 
+func TestOwnPicksAreNeverOutOfSight(t *testing.T) {
+	r := small.run(t)
+	own := pickFile(t, `{"config": "model-1", "strategy": "fuzz", "task_id": "Task/1", "sample": 0}`)
+	if out := text(t, compare(t, r, Query{Picks: own}).Tables()); !strings.Contains(out, "fuzz inputs") || !strings.Contains(out, " mine ") {
+		t.Errorf("got:\n%s", out)
+	}
+	if _, err := r.Compare(Query{Picks: own, Configs: []string{"model-0"}}); !usage.Is(err) {
+		t.Errorf("picks for another configuration: got %v", err)
+	}
+}
+
 func TestPickFilesAsPeopleWriteThem(t *testing.T) {
 	r := paperRun(t)
 	for _, content := range []string{

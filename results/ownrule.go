@@ -139,15 +139,18 @@ func choiceField(f textfile.Fields, samples int) (aggregators.Choice, error) {
 	return aggregators.Choice{Pick: int(n), Tied: []int{int(n)}}, nil
 }
 
+func (o *ownRule) covers(config, strategy string) bool {
+	return o.choices[ownSeries{config, strategy}] != nil
+}
+
 // grade returns the rule's picks for u, under those of the strategies that it covers.
 func (o *ownRule) grade(u *Unit, strategies []string) []Pick {
 	var picks []Pick
 	for _, p := range u.probesOrNone() {
-		choices := o.choices[ownSeries{u.Config, p.Strategy}]
-		if choices == nil || !slices.Contains(strategies, p.Strategy) {
+		if !o.covers(u.Config, p.Strategy) || !slices.Contains(strategies, p.Strategy) {
 			continue
 		}
-		c, ok := choices[u.TaskID]
+		c, ok := o.choices[ownSeries{u.Config, p.Strategy}][u.TaskID]
 		if !ok {
 			c.Pick = int(Abstained)
 		}

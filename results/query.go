@@ -83,6 +83,15 @@ func (r *Run) selection(q Query) (*selection, error) {
 		if err != nil {
 			return nil, err
 		}
+		covered := slices.IndexFunc(s.Strategies, func(strategy string) bool {
+			return slices.ContainsFunc(s.Configs, func(config string) bool { return rule.covers(config, strategy) })
+		})
+		if covered < 0 {
+			return nil, usage.Errorf("%s has no picks for the configurations and inputs that are named: name others, or none", file.Path)
+		}
+		if len(s.own)+len(q.Strategies) == 0 { // tables are about the first strategy
+			s.Strategies = slices.Concat(s.Strategies[covered:], s.Strategies[:covered])
+		}
 		s.own, s.Aggregators = append(s.own, rule), appendNew(s.Aggregators, file.Name)
 	}
 	return s, nil

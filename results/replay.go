@@ -67,7 +67,7 @@ func (r *Run) replayConfig(s *selection, config string, batches []taskBatch) ([]
 	probed := s.Strategies
 	if len(s.own) > 0 { // only they need units
 		probed = slices.DeleteFunc(slices.Clone(probed), func(strategy string) bool {
-			return !slices.ContainsFunc(s.own, func(o *ownRule) bool { return o.choices[ownSeries{config, strategy}] != nil })
+			return !slices.ContainsFunc(s.own, func(o *ownRule) bool { return o.covers(config, strategy) })
 		})
 	}
 	each := make([][]round, len(batches))

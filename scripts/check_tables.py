@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
-import pyarrow.parquet as pq
-from scipy import stats
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.parquet as pq  # type: ignore[import-untyped]
+from scipy import stats  # type: ignore[import-untyped]
 
 Row = dict[str, Any]
 Scores = dict[tuple[str, str, str, str], dict[str, int]]
@@ -65,7 +65,7 @@ def resample(tasks: int, wins: int, losses: int) -> tuple[float, float, float]:
     result = stats.bootstrap((data,), np.mean, n_resamples=10_000, method="percentile", rng=1)
     means = result.bootstrap_distribution
     p = min(1, 2 * (1 + min((means <= 0).sum(), (means >= 0).sum())) / 10_001)
-    return *result.confidence_interval, p
+    return result.confidence_interval.low, result.confidence_interval.high, p
 
 
 @functools.cache
