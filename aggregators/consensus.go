@@ -14,8 +14,16 @@ func Consensus(e *Evidence) Choice {
 	groups := cluster(kept, rows)
 	votes, scores := newPoll(groups, rows, sizes(groups)), make([]float64, len(groups))
 	for i := range rows[kept[0]] {
+		var raising float64
+		for g, row := range votes.rows {
+			if row[i].Status == Raised {
+				raising += votes.weights[g]
+			}
+		}
 		for g, support := range votes.on(i) {
-			if votes.rows[g][i].Status == Returned {
+			if o := votes.rows[g][i]; o.Status == Raised && 2*raising > float64(len(kept)) {
+				scores[g] += raising
+			} else if o.Status == Returned {
 				scores[g] += support
 			}
 		}

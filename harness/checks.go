@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"semvote/aggregators"
-	"semvote/datasets"
 	"semvote/inputgen"
 	"semvote/internal/pyexec"
 	"semvote/internal/pyvalue"
@@ -27,10 +26,10 @@ type claim struct {
 	tolerant bool // its Assertion takes results that differ from Want by more than rounding
 }
 
-func exampleClaims(p datasets.Problem) (claims []claim) {
-	for _, e := range inputgen.Examples(p) {
+func exampleClaims(examples []inputgen.Example, entry string) (claims []claim) {
+	for _, e := range examples {
 		if e.Assertion != "" {
-			_, exact := inputgen.SplitAssertion(e.Assertion, p.Entry)
+			_, exact := inputgen.SplitAssertion(e.Assertion, entry)
 			claims = append(claims, claim{Example: e, count: 1, tolerant: !exact})
 		}
 	}

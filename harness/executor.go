@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"semvote/datasets"
+	"semvote/inputgen"
 	"semvote/internal/cachedir"
 	"semvote/internal/memo"
 	"semvote/internal/pyexec"
@@ -66,11 +67,14 @@ type execution struct {
 	programs []*pyexec.Program // the distinct valid ones, in order of first sample
 	of       []int             // by sample: its place in programs, or -1
 	cpu      atomic.Int64
+
+	// run makes the calls that are observed. Select puts its own limits between it and the pool.
+	run func(context.Context, pyexec.Request, func(int, pyexec.Result) bool) error
 }
 
 // Execute grades and fingerprints a job's samples. Only grading sees the oracle.
 func (e *Executor) Execute(ctx context.Context, job Job, oracle datasets.Oracle, settings Settings) (*results.Unit, error) {
-	x := &execution{Executor: e, Job: job, Settings: settings}
+	x := &execution{Executor: e, Job: job, Settings: settings, run: e.pool.Run}
 	u := &results.Unit{Config: job.Config, TaskID: job.Problem.ID, Prompt: job.Problem.Prompt}
 	if err := x.fill(ctx, u, oracle); err != nil {
 		return nil, fmt.Errorf("%s of %s: %w", job.Problem.ID, job.Config, err)
@@ -96,13 +100,13 @@ func (x *execution) fill(ctx context.Context, u *results.Unit, oracle datasets.O
 	u.Probes = slices.Grow(u.Probes, len(x.Inputs))[:len(x.Inputs)]
 	for i, set := range x.Inputs {
 		g.Go(func() (err error) {
-			u.Probes[i], err = x.probe(ctx, set)
+			u.Probes[i], err = x.probe(ctx, set, false)
 			return err
 		})
 	}
 	if len(x.Inputs) > 0 {
 		g.Go(func() (err error) {
-			u.Examples, err = x.check(ctx, exampleClaims(x.Problem), true)
+			u.Examples, err = x.check(ctx, exampleClaims(inputgen.Examples(x.Problem), x.Problem.Entry), true)
 			return err
 		})
 		g.Go(func() (err error) {

@@ -37,7 +37,7 @@ func (x *execution) observe(ctx context.Context, programs []*pyexec.Program, cal
 	stored, err := x.remembered(ctx, key, programs, func(ctx context.Context, p *pyexec.Program) (row []byte, err error) {
 		req := x.request(p, loadLimit)
 		req.Calls, req.Inspect = calls, inspect
-		err = x.pool.Run(ctx, req, func(_ int, r pyexec.Result) bool {
+		err = x.run(ctx, req, func(_ int, r pyexec.Result) bool {
 			row = reduce(r).append(row)
 			return true
 		})

@@ -28,9 +28,9 @@ const (
 )
 
 // probe fingerprints the job's programs on one set of inputs.
-func (x *execution) probe(ctx context.Context, set inputgen.Set) (results.Probe, error) {
+func (x *execution) probe(ctx context.Context, set inputgen.Set, inspect bool) (results.Probe, error) {
 	p := results.Probe{Strategy: set.Strategy, Inputs: set.Inputs, Dropped: set.Dropped, Previews: map[uint64]string{}}
-	rows, err := x.fingerprint(ctx, set.Inputs, false)
+	rows, err := x.fingerprint(ctx, set.Inputs, inspect)
 	if err != nil {
 		return p, err
 	}

@@ -1,0 +1,8 @@
+def median(values: list[int]) -> float:
+    """Return the middle of the values.
+
+    >>> median([3, 1, 2])
+    2
+    """
+    ordered = sorted(values)
+    return ordered[len(ordered) // 2]
