@@ -142,35 +142,9 @@ func (s *selector) choose(ctx context.Context, end time.Time) (*Selection, error
 		return nil, err
 	}
 	if r.cut() > 0 {
-		s.dropUnreached()
+		s.probed = reached(s.probed)
 	}
 	return s.describe(r), nil
-}
-
-// dropUnreached forgets the inputs on which over a quarter of the programs ran
-// out of time. They would only tell who was quicker.
-func (s *selector) dropUnreached() {
-	all := s.probed
-	s.probed.Inputs, s.probed.Outcomes = nil, make([][]aggregators.Outcome, len(all.Outcomes))
-	for i, input := range all.Inputs {
-		late, running := 0, 0
-		for sample, row := range all.Outcomes {
-			if s.unit.Candidates[sample].Valid {
-				if running++; row[i].Status == aggregators.TimedOut {
-					late++
-				}
-			}
-		}
-		if late > max(running/4, 1) || late == running {
-			continue
-		}
-		s.probed.Inputs = append(s.probed.Inputs, input)
-		for sample, row := range all.Outcomes {
-			if row != nil {
-				s.probed.Outcomes[sample] = append(s.probed.Outcomes[sample], row[i])
-			}
-		}
-	}
 }
 
 func until(ctx context.Context, end time.Time) (context.Context, context.CancelFunc) {

@@ -6,8 +6,10 @@ import (
 	"sync"
 	"time"
 
+	"semvote/aggregators"
 	"semvote/internal/pyexec"
 	"semvote/internal/pyvalue"
+	"semvote/results"
 )
 
 const (
@@ -95,6 +97,9 @@ func (r *ration) run(ctx context.Context, req pyexec.Request, each func(int, pye
 			return a.timeouts[retry] != maxTimeouts // the rest get other limits
 		})
 		if err != nil && rationed.Err() != nil && ctx.Err() == nil {
+			if !a.cut {
+				r.restart(ctx)
+			}
 			a.cut = true
 			break
 		} else if err != nil {
@@ -105,6 +110,16 @@ func (r *ration) run(ctx context.Context, req pyexec.Request, each func(int, pye
 		each(next, pyexec.Result{Status: pyexec.TimedOut, Endless: true})
 	}
 	return nil
+}
+
+// restart brings back the worker that a cut has killed, so that the next program
+// does not pay for that. Should it fail, so will the next request, and say why.
+func (r *ration) restart(ctx context.Context) {
+	ctx, cancel := until(ctx, r.end)
+	defer cancel()
+	for range r.pool.Jobs() - len(r.workers) + 1 { // idle workers take turns
+		r.pool.Parse(ctx, []string{""})
+	}
 }
 
 func hurried(calls []pyexec.Call) []pyexec.Call {
@@ -134,6 +149,36 @@ func (r *ration) cut() (n int) {
 		}
 	}
 	return n
+}
+
+// reached drops the inputs that the deadline kept many programs from. They
+// would only tell who was quicker.
+func reached(all results.Probe) results.Probe {
+	late := make([]int, len(all.Inputs))
+	for _, row := range all.Outcomes {
+		for i, o := range row {
+			if o.Status == aggregators.TimedOut {
+				late[i]++
+			}
+		}
+	}
+	if len(late) == 0 {
+		return all
+	}
+	limit := slices.Min(late) + len(all.Outcomes)/4
+	kept := results.Probe{Outcomes: make([][]aggregators.Outcome, len(all.Outcomes)), Previews: all.Previews}
+	for i, input := range all.Inputs {
+		if late[i] > limit {
+			continue
+		}
+		kept.Inputs = append(kept.Inputs, input)
+		for sample, row := range all.Outcomes {
+			if row != nil {
+				kept.Outcomes[sample] = append(kept.Outcomes[sample], row[i])
+			}
+		}
+	}
+	return kept
 }
 
 // maxUnpacked keeps a huge result from being built as a tree. It still votes, as a pair.

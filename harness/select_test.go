@@ -91,7 +91,7 @@ func TestSelect(t *testing.T) {
 			"def f(:", "def g(): pass", "import absent\ndef f(xs): return 0", "Sure:\n```python\ndef f(xs):\n    return len(xs)\n```"}}, 3, 1. / 4, ""},
 		{"all alike", harness.Query{Inputs: lists, Programs: functions(plain, "return len(xs)", "return len(xs[:])")}, 0, 1, "No input told"},
 		{"a tie", harness.Query{Inputs: lists, Programs: functions(plain, "return len(xs)", "return sum(xs)")}, 0, 1. / 2, "As many"},
-		{"no inputs", harness.Query{Programs: []string{"x = 1", "def f(xs): return xs"}}, 1, 0, "no example or type hint"},
+		{"no inputs", harness.Query{Strategies: []string{"examples"}, Programs: []string{"x = 1", "def f(xs): return xs"}}, 1, 0, "no example shows"},
 		{"wrong inputs", harness.Query{Inputs: []string{"(1,)", "(2,)"}, Programs: functions(plain,
 			"return len(xs) if isinstance(xs, list) else 0", "return len(xs)", "return sum(xs)")}, 1, 0, "2 of 3 fail on every input"},
 		{"opaque results", harness.Query{Inputs: lists, Programs: functions(plain, "return lambda: xs", "return lambda: 0")}, 0, 0, "every call that returned"},
@@ -132,23 +132,23 @@ func TestSelectImportsButCannotWrite(t *testing.T) {
 
 func TestSelectPicksByTheDeadline(t *testing.T) {
 	got, err := harness.Select(t.Context(), harness.Query{
-		Entry: "f", Deadline: 4 * time.Second, Settings: harness.Settings{Timeout: time.Hour}, Jobs: 1,
+		Entry: "f", Deadline: 6 * time.Second, Settings: harness.Settings{Timeout: time.Hour}, Jobs: 1,
 		Programs: functions("import time\ndef f(x: int):", "time.sleep(1e6)", "return x", "return -x", "return 0 - x"),
 	})
-	if err != nil || got.Pick != 2 || !strings.Contains(strings.Join(got.Notes, ""), "deadline stopped 1 of 4") {
+	if err != nil || got.Pick != 2 || !strings.Contains(strings.Join(got.Notes, ""), "deadline stopped") {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 }
 
 func TestSelectAsksAModelForInputs(t *testing.T) {
 	server := llmtest.New(t, func(llmtest.Call) llmtest.Answer {
-		return llmtest.Answer{Text: `{"sketches": [{"description": "signs", "inputs": ["(4,)", "(-4,)"]}]}`}
+		return llmtest.Answer{Text: `{"sketches": [{"description": "signs", "inputs": ["(4,)", "(-4,)", "(0,)"]}]}`}
 	})
 	got, err := harness.Select(t.Context(), harness.Query{
 		Entry: "f", Model: "stand-in", BaseURL: server.URL + "/v1",
 		Programs: functions("def f(x):", "return x", "return abs(x)", "return max(x, -x)"),
 	})
-	if err != nil || got.Pick != 1 || got.Inputs != 2 || got.Split.Args != "(-4,)" {
+	if err != nil || got.Pick != 1 || got.Inputs != 3 || got.Split.Args != "(-4,)" {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 }

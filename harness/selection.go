@@ -83,9 +83,6 @@ func (s *selector) describe(r *ration) *Selection {
 	}
 
 	why := s.uninformative(clusters)
-	if len(e.Inputs) == 0 && r.cut() > 0 {
-		why = "too few finished any call in time"
-	}
 	if sel.Informative = why == "" || len(sel.Failed) < sel.Checks; sel.Informative {
 		lead, rival := len(clusters[0].Samples), 0
 		if len(clusters) > 1 {
@@ -129,7 +126,7 @@ func withChecksAsInputs(e *aggregators.Evidence) *aggregators.Evidence {
 // uninformative says why the outcomes show nothing of the programs, if they do not.
 func (s *selector) uninformative(clusters []aggregators.Cluster) string {
 	if len(s.probed.Inputs) == 0 {
-		return "no example or type hint shows how to call " + s.query.Entry
+		return "no example shows how to call " + s.query.Entry
 	}
 	// A few programs that swallow every error make the inputs no better.
 	values, returning, all := map[uint64]bool{}, 0, 0
