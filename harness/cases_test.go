@@ -20,7 +20,11 @@ import (
 // gradePools grades pools from an empty cache.
 func gradePools(t *testing.T, sets []*datasets.Dataset, pools ...harness.Pool) []results.VerdictRow {
 	t.Helper()
-	study := harness.Study{Datasets: sets, Source: &harness.Recorded{Datasets: sets, Pools: pools}}
+	return gradeStudy(t, harness.Study{Datasets: sets, Source: &harness.Recorded{Datasets: sets, Pools: pools}})
+}
+
+func gradeStudy(t *testing.T, study harness.Study) []results.VerdictRow {
+	t.Helper()
 	run, err := harness.Run(t.Context(), study, harness.Options{Dir: t.TempDir(), Cache: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)

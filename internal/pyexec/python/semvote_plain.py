@@ -16,7 +16,7 @@ ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
 UNWRAP: dict[type, Any] = {
     int: int.__int__,
     float: float.__float__,
-    complex: lambda z: complex(*complex.__getnewargs__(z)),
+    complex: lambda z: complex.conjugate(complex.conjugate(z)),
     str: str.__str__,
     bytes: lambda b: bytes(memoryview(b)),
     bytearray: lambda b: bytes(memoryview(b)),
