@@ -65,6 +65,8 @@ func TestReferenceSolutionsPass(t *testing.T) {
 
 func TestVerdictsEqualEvalPlus(t *testing.T) {
 	sets := openBenchmarks(t, 12)
+	// Samples import all sorts of things, so the packages must be like those of the recorded verdicts.
+	t.Setenv("SEMVOTE_PYTHON", testenv.Python(t, "numpy", "scipy"))
 	var pools []harness.Pool
 	want := map[[2]string]string{}
 	for _, path := range []string{"pools/humaneval-gemini-2.5-flash", "pools/mbpp-gemini-2.5-flash", "codet/humaneval-codegen-16b"} {
