@@ -5,44 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 )
-
-// A checkout is the tree on disk, with a change made to it.
-type checkout struct {
-	change
-	dir       string // public files alone
-	hiddenDir string // the same, and the hidden test's own headers
-}
-
-// checkOut writes the tree below dir. The hidden test itself is left out even
-// of hiddenDir, so that no #include or .incbin can name it.
-func (t *tree) checkOut(dir string, c change) (*checkout, error) {
-	content := maps.Clone(t.public)
-	maps.Copy(content, c.written)
-	for _, name := range c.deleted {
-		delete(content, name)
-	}
-	co := &checkout{change: c, dir: filepath.Join(dir, "public"), hiddenDir: filepath.Join(dir, "hidden")}
-	if err := content.write(co.dir); err != nil {
-		return nil, err
-	}
-	if len(t.secret) == 1 {
-		co.hiddenDir = co.dir
-	} else {
-		maps.Copy(content, t.secret)
-		delete(content, t.hidden.path)
-		if err := content.write(co.hiddenDir); err != nil {
-			return nil, err
-		}
-	}
-	// The hidden test may include "../src/x.h" by way of its own folder.
-	return co, os.MkdirAll(filepath.Join(co.hiddenDir, path.Dir(t.hidden.path)), 0o700)
-}
 
 // An object is a compiled unit, or the reason why there is none.
 type object struct {

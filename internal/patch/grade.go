@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -22,6 +21,7 @@ type Grader struct {
 	tools     *toolchain
 	tree      *tree
 	unpatched *checkout
+	idle      chan *checkout
 	objects   memo[object]
 	origins   memo[origin]
 }
@@ -29,7 +29,7 @@ type Grader struct {
 // NewGrader takes a copy of the task's files, and never writes to its folder.
 // The caller must Close the Grader.
 func NewGrader(ctx context.Context, task *Task, o Options) (g *Grader, err error) {
-	g = &Grader{jobs: o.jobs()}
+	g = &Grader{jobs: o.jobs(), idle: make(chan *checkout, 2*o.jobs())}
 	if g.git, err = findGit(); err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (g *Grader) prepare(ctx context.Context) error {
 	if err = cmp.Or(err, group.Wait()); err != nil {
 		return cmp.Or(g.tools.checkHealth(ctx), err)
 	}
-	g.unpatched, err = g.tree.checkOut(filepath.Join(g.tools.work, "unpatched"), change{})
+	g.unpatched, err = g.tree.checkOut(g.tools.work)
 	return err
 }
 
@@ -136,15 +136,11 @@ func result(visible, hidden *failure) Result {
 }
 
 func (g *Grader) gradeChange(ctx context.Context, c change) (Result, error) {
-	dir, err := os.MkdirTemp(g.tools.work, "")
+	co, err := g.borrow(c)
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(dir)
-	co, err := g.tree.checkOut(dir, c)
-	if err != nil {
-		return Result{}, err
-	}
+	defer g.giveBack(co)
 	units := append([]*unit{g.tree.visible, g.tree.hidden}, g.tree.sources...)
 	objects, err := inParallel(units, func(u *unit) (object, error) { return g.object(ctx, u, co) })
 	if err != nil {

@@ -149,3 +149,17 @@ func TestProbe(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNothingPassesBetweenPatches(t *testing.T) {
+	t.Parallel()
+	g := grader(t, writeTask(t, tiny(nil)))
+	uses := body(`#include "factor.h"`, "return factor * n;")
+	for _, next := range []trial{ // one at a time, so that all share a checkout
+		{"adds", uses + header("int extra();") + rewrite(files{"include/factor.h": "const int factor = 2;\n"}), label.Pass, ""},
+		{"relies on the new file", uses, label.FailBoth, "factor.h: No such file"},
+		{"deletes", "--- a/include/twice.h\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-#pragma once\n-int twice(int n);\n", label.FailBoth, "twice.h: No such file"},
+		{"relies on the edit", body("", "return extra();"), label.FailBoth, "'extra' was not declared"},
+	} {
+		runTrials(t, g, []trial{next})
+	}
+}
