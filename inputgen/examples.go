@@ -62,8 +62,8 @@ var (
 	examplesHeader = regexp.MustCompile(`(?im)^\s*(?:for )?examples?\b`)
 )
 
-// maxLead bounds the text before a call that is looked at, so that long lines cost no more.
-const maxLead = 200
+// maxExamples bounds the examples of each style that are read from one prompt.
+const maxExamples = 100
 
 // calls finds the examples that are written as calls of name.
 func (r reader) calls(text, name string) []Example {
@@ -75,16 +75,11 @@ func (r reader) calls(text, name string) []Example {
 		definitionsEnd = headers[len(headers)-1][0]
 	}
 	var found []Example
-	lineStart, scanned := 0, 0
-	for _, m := range regexp.MustCompile(regexp.QuoteMeta(name)+` *\(`).FindAllStringIndex(text, -1) {
+	for _, m := range regexp.MustCompile(regexp.QuoteMeta(name)+` *\(`).FindAllStringIndex(text, 10*maxExamples) {
 		if c, _ := utf8.DecodeLastRuneInString(text[:m[0]]); c == '.' || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) {
 			continue
 		}
-		if newline := strings.LastIndexByte(text[scanned:m[0]], '\n'); newline >= 0 {
-			lineStart = scanned + newline + 1
-		}
-		scanned = m[0]
-		before := strings.TrimLeft(text[max(lineStart, m[0]-maxLead):m[0]], " \t")
+		before := strings.TrimLeft(text[strings.LastIndexByte(text[:m[0]], '\n')+1:m[0]], " \t")
 		args, rest, ok := parseArguments(text[m[1]:], r.sig)
 		if word := bareWord.FindStringSubmatch(text[m[1]:]); !ok && word != nil && before == "" && r.sig.index(word[1]) < 0 {
 			rest = text[m[1]+len(word[0]):] // a string without its quotes
@@ -98,7 +93,9 @@ func (r reader) calls(text, name string) []Example {
 		if m[0] >= definitionsEnd || strings.HasPrefix(before, ">>>") {
 			e = r.claim(before, text[m[0]:len(text)-len(rest)], rest, args)
 		}
-		found = append(found, e)
+		if found = append(found, e); len(found) == maxExamples {
+			break
+		}
 	}
 	return found
 }

@@ -16,6 +16,7 @@ import (
 const (
 	fuzzCount  = 50
 	fuzzLength = 8    // of the longest list
+	fuzzItems  = 200  // in the lists of one input, however deep; also the peers that a value is modelled on
 	fuzzLimit  = 1000 // of a number: larger ones mostly measure speed
 )
 
@@ -26,11 +27,11 @@ func fuzzInputs(p datasets.Problem, seed uint64) []aggregators.Input {
 	if len(calls) == 0 {
 		return nil
 	}
-	f := fuzzer{Rand: rand.New(rand.NewPCG(seed, xxh3.HashString(p.ID+" "+p.Entry)))}
+	f := &fuzzer{Rand: rand.New(rand.NewPCG(seed, xxh3.HashString(p.ID+" "+p.Entry)))}
 	inputs := make([]aggregators.Input, fuzzCount)
 	for i := range inputs {
 		model := calls[f.IntN(len(calls))].Items
-		f.lengths = map[int]int{}
+		f.lengths, f.room = map[int]int{}, fuzzItems
 		args := make([]pyvalue.Value, len(model))
 		for j, v := range model {
 			if n, ok := f.lengths[int(v.Int)]; ok && v.Kind == pyvalue.Int && v.Int > 2 && len(model[0].Items) == int(v.Int) {
@@ -46,12 +47,13 @@ func fuzzInputs(p datasets.Problem, seed uint64) []aggregators.Input {
 
 type fuzzer struct {
 	*rand.Rand
+	room    int
 	lengths map[int]int // lists of one length in the example get one length in this input, so that pairs and grids keep their shape
 }
 
 // like returns a random value of v's type. Its peers are all the values seen in
 // its place, v among them. A number may be negative if signed, or if a peer is.
-func (f fuzzer) like(v pyvalue.Value, peers []pyvalue.Value, signed bool) pyvalue.Value {
+func (f *fuzzer) like(v pyvalue.Value, peers []pyvalue.Value, signed bool) pyvalue.Value {
 	switch v.Kind {
 	case pyvalue.Bool:
 		return pyvalue.NewBool(f.IntN(2) == 0)
@@ -89,16 +91,16 @@ func (f fuzzer) like(v pyvalue.Value, peers []pyvalue.Value, signed bool) pyvalu
 	return v
 }
 
-func (f fuzzer) among(peers []pyvalue.Value, signed bool) pyvalue.Value {
+func (f *fuzzer) among(peers []pyvalue.Value, signed bool) pyvalue.Value {
 	return f.like(peers[f.IntN(len(peers))], peers, signed)
 }
 
-func (f fuzzer) sequence(v pyvalue.Value, peers []pyvalue.Value) pyvalue.Value {
+func (f *fuzzer) sequence(v pyvalue.Value, peers []pyvalue.Value) pyvalue.Value {
 	out := pyvalue.Value{Kind: v.Kind}
 	var elements []pyvalue.Value
 	record := v.Kind == pyvalue.Tuple && len(v.Items) <= 3 || len(peers) >= 4 && len(v.Items) == 2
 	for _, peer := range peers {
-		elements = append(elements, peer.Items...)
+		elements = append(elements, peer.Items[:min(len(peer.Items), fuzzItems-len(elements))]...)
 		record = record && len(peer.Items) == len(v.Items)
 	}
 	if record {
@@ -118,8 +120,10 @@ func (f fuzzer) sequence(v pyvalue.Value, peers []pyvalue.Value) pyvalue.Value {
 		}
 		f.lengths[len(v.Items)] = n
 	}
+	n = min(n, f.room)
+	f.room -= n
 	for i := range n {
-		if i > 0 && f.IntN(5) == 0 {
+		if i > 0 && f.IntN(5) == 0 && depth(out.Items[0]) < 2 {
 			out.Items = append(out.Items, out.Items[f.IntN(i)])
 		} else {
 			out.Items = append(out.Items, f.among(elements, true))
@@ -129,7 +133,7 @@ func (f fuzzer) sequence(v pyvalue.Value, peers []pyvalue.Value) pyvalue.Value {
 }
 
 // number is small half of the time, since most edge cases are, and otherwise up to twice the largest peer.
-func (f fuzzer) number(peers []pyvalue.Value, signed bool) float64 {
+func (f *fuzzer) number(peers []pyvalue.Value, signed bool) float64 {
 	limit := 10.0
 	for _, peer := range peers {
 		x := float64(peer.Int) + peer.Float
@@ -146,7 +150,7 @@ func (f fuzzer) number(peers []pyvalue.Value, signed bool) float64 {
 }
 
 // text draws on v's words or the peers' characters, or edits v, which keeps most of a format such as a date's.
-func (f fuzzer) text(v pyvalue.Value, peers []pyvalue.Value) string {
+func (f *fuzzer) text(v pyvalue.Value, peers []pyvalue.Value) string {
 	var alphabet []rune
 	longest := 1
 	for _, peer := range ofKind(peers, v.Kind) {

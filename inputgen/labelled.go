@@ -36,7 +36,7 @@ func (r reader) labelled() []Example {
 	var found []Example
 	for text := r.docstring(); ; {
 		m := opening.FindStringSubmatchIndex(text)
-		if m == nil {
+		if m == nil || len(found) == maxExamples {
 			return found
 		}
 		start, headed := max(m[2], m[4]), false

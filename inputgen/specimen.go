@@ -68,10 +68,16 @@ func (p param) specimens() []pyvalue.Value {
 	return ofHint("int")
 }
 
+// maxHintBrackets bounds the specimens of a hint, which multiply with each level. Past it only the outermost type counts.
+const maxHintBrackets = 6
+
 // ofHint returns at least one value for a type hint, and one for each side of a union.
 func ofHint(hint string) (values []pyvalue.Value) {
 	if quoted, err := pyvalue.ParseLiteral(hint); err == nil && quoted.Kind == pyvalue.Str {
 		hint = quoted.Str
+	}
+	if strings.Count(hint, "[") > maxHintBrackets {
+		hint, _, _ = strings.Cut(hint, "[")
 	}
 	if sides := splitUnion(hint); len(sides) > 1 {
 		return ofHints(sides)

@@ -174,3 +174,17 @@ func TestBadFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestFuzzStaysSmall(t *testing.T) {
+	deep := strings.Repeat("[", 30) + "1" + strings.Repeat("]", 30)
+	for _, p := range []datasets.Problem{
+		problem("a: "+strings.Repeat("list[", 30)+"int"+strings.Repeat("]", 30), ""),
+		problem("a, b", "f([1], "+deep+") == 1"),
+	} {
+		for _, in := range inputs(t, Fuzz, 1, p) {
+			if len(in.Args) > 1<<16 {
+				t.Fatalf("an input of %d bytes", len(in.Args))
+			}
+		}
+	}
+}

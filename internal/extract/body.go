@@ -5,11 +5,24 @@ import (
 	"strings"
 )
 
-// completions reads a reply that has no definition of entry as the body of the
+// isBody reports whether a reply can only be a bare body: it has no final
+// definition, or what looks like one is a local with the function's own name.
+func isBody(lines []line, final *statement) bool {
+	if final == nil {
+		return true
+	}
+	start, returns := bodyStart(lines)
+	if final.kind != definition && final.lines[0].token(2) != "lambda" {
+		return returns || final.lines[0].indent != ""
+	}
+	return returns && final.lines[0].indent != "" && !slices.ContainsFunc(lines[:start], func(l line) bool { return l.fence || len(l.tokens) > 0 })
+}
+
+// completions reads a reply as the body of the
 // function that the prompt leaves open.
 func completions(lines []line, given []*statement, entry string) [][]*statement {
 	stub := finalDefinition(given, entry)
-	start := bodyStart(lines)
+	start, _ := bodyStart(lines)
 	if stub == nil || stub.kind != definition || start < 0 {
 		return nil
 	}
@@ -40,9 +53,9 @@ func completions(lines []line, given []*statement, entry string) [][]*statement 
 func isCode(l line) bool { return len(l.tokens) > 0 && !l.prose }
 
 // bodyStart returns the first line of the last block that returns outside any
-// function, or of a reply that begins indented, or -1.
-func bodyStart(lines []line) int {
-	found := slices.IndexFunc(lines, func(l line) bool { return len(l.tokens) > 0 })
+// function, or else of a reply that begins indented, or -1.
+func bodyStart(lines []line) (found int, returns bool) {
+	found = slices.IndexFunc(lines, func(l line) bool { return len(l.tokens) > 0 })
 	if found >= 0 && (lines[found].prose || lines[found].indent == "") {
 		found = -1
 	}
@@ -64,10 +77,10 @@ func bodyStart(lines []line) int {
 			function = len(l.indent)
 		}
 		if function < 0 && (slices.Contains(l.tokens, "return") || l.token(0) == "yield") {
-			found = start
+			found, returns = start, true
 		}
 	}
-	return found
+	return found, returns
 }
 
 // onlyImports looks from the end, so that asking at every line stays linear.

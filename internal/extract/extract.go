@@ -19,7 +19,7 @@ func Readings(reply, prompt, entry string) []string {
 	given := statements(scan(newlines.Replace(prompt)))
 
 	answers := [][]*statement{statements(lines)}
-	if finalDefinition(answers[0], entry) == nil {
+	if isBody(lines, finalDefinition(answers[0], entry)) {
 		answers = completions(lines, given, entry)
 	}
 	var readings []string
