@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"semvote/aggregators"
+	"semvote/datasets"
 	"semvote/internal/table"
 	"semvote/results"
 	"semvote/results/report/document"
@@ -97,6 +98,9 @@ func (s *study) warnings() []document.Block {
 	}
 	if len(s.overall.members) < len(s.configs) {
 		blocks = append(blocks, document.Warning(fmt.Sprintf("The configurations share no input strategy, so they cannot be pooled. Figures that name none are those of %s.", s.overall.name)))
+	}
+	if slices.ContainsFunc(s.configs, func(c *config) bool { return c.Dataset == datasets.Starter && c.name == datasets.Starter }) {
+		blocks = append(blocks, document.Warning("The starter set's candidates are model-written, with faults put in on purpose. Its scores illustrate the rules, and measure no model."))
 	}
 	const most = 3
 	for _, w := range s.manifest.Warnings[:min(most, len(s.manifest.Warnings))] {
