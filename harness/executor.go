@@ -55,8 +55,10 @@ func (e *Executor) Close() error { return e.pool.Close() }
 
 // key hashes parts together with all else that a stored result depends on.
 func (e *Executor) key(parts ...any) memo.Key {
-	return memo.KeyOf(revision, e.pool.Python.ID, e.pool.Sandbox == pyexec.Unconfined, parts)
+	return memo.KeyOf(revision, e.pool.Python.ID, e.unconfined(), parts)
 }
+
+func (e *Executor) unconfined() bool { return e.pool.Sandbox == pyexec.Unconfined }
 
 // An execution is a job under way.
 type execution struct {

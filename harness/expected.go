@@ -3,7 +3,6 @@ package harness
 import (
 	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -45,25 +44,24 @@ type answers struct {
 
 // answers returns what the oracle's reference returns, from the cache if it can.
 func (x *execution) answers(ctx context.Context, oracle datasets.Oracle, oracleKey memo.Key) (*answers, error) {
-	key := memo.KeyOf("answers", oracleKey)
+	key := memo.KeyOf("expected", oracleKey)
 	spillPath := filepath.Join(x.cache, key.String()+".large")
 	stored, ok, err := memo.Load(x.cache, key)
 	if err != nil {
 		return nil, cacheError(err)
 	}
 	a := new(answers)
-	if ok && gob.NewDecoder(bytes.NewReader(stored)).Decode(&a.tests) == nil && a.openSpill(spillPath) {
+	if ok && unpack(stored, &a.tests) == nil && a.openSpill(spillPath) {
 		return a, nil
 	}
 
 	if a, err = x.runReference(ctx, oracle, spillPath); err != nil {
 		return nil, err
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(a.tests); err != nil {
+	if stored, err = pack(a.tests); err != nil {
 		return nil, errors.Join(err, a.close())
 	}
-	if err := memo.Store(x.cache, key, encoded.Bytes()); err != nil {
+	if err := memo.Store(x.cache, key, stored); err != nil {
 		return nil, errors.Join(cacheError(err), a.close())
 	}
 	return a, nil

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,8 +48,10 @@ func Run(ctx context.Context, study Study, options Options) (_ *results.Run, err
 	if r.outline, err = study.Source.Check(); err != nil {
 		return nil, err
 	}
-	if err := r.executor.checkTasks(ctx, study.Datasets); err != nil {
-		return nil, err
+	if options.Fleet == nil || !options.Fleet.NoLocal {
+		if err := r.executor.checkTasks(ctx, study.Datasets); err != nil {
+			return nil, err
+		}
 	}
 	if r.folder, err = claimFolder(options.Dir); err != nil {
 		return nil, err
@@ -78,6 +81,7 @@ type runner struct {
 	options  Options
 	outline  Outline
 	executor *Executor
+	remote   *coordinator // nil in a local run
 	folder   *folder
 	began    time.Time
 	sets     map[string]*datasets.Dataset // by task id
@@ -106,19 +110,47 @@ func (r *runner) key() (string, error) {
 	return r.executor.key("run", source, tasks, r.Settings, r.K, r.Seed).String(), err
 }
 
-func (r *runner) execute(ctx context.Context) error {
-	r.progress()
-	g, groupCtx := errgroup.WithContext(ctx)
-	g.SetLimit(jobsPerWorker * r.executor.pool.Jobs())
-	err := r.Source.Jobs(groupCtx, r.folder.dir, func(job Job) error {
-		g.Go(func() error { return r.do(groupCtx, job) })
-		return groupCtx.Err()
-	})
-	// A job's fault is the cause of whatever the source then says.
-	if fault := g.Wait(); fault != nil {
-		return fault
+func (r *runner) execute(ctx context.Context) (err error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var g errgroup.Group
+	admit := func(context.Context) (done func()) { return func() {} }
+	if r.options.Fleet == nil {
+		g.SetLimit(jobsPerWorker * r.executor.pool.Jobs())
+	} else {
+		if r.remote, err = r.coordinate(ctx, fail); err != nil {
+			return err
+		}
+		defer r.remote.stop()
+		admit = r.remote.admit
 	}
-	return err
+
+	r.progress()
+	err = r.Source.Jobs(ctx, r.folder.dir, func(job Job) error {
+		done := admit(ctx)
+		g.Go(func() error {
+			defer done()
+			if err := r.do(ctx, job); err != nil {
+				fail(err)
+			}
+			return nil
+		})
+		return ctx.Err()
+	})
+	g.Wait()
+	// The first fault is the cause of whatever the source then says.
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (r *runner) unit(ctx context.Context, key memo.Key, job Job, set *datasets.Dataset) (*results.Unit, error) {
+	if r.remote != nil {
+		return r.remote.execute(ctx, key.String(), job, set, r.Settings)
+	}
+	oracle, err := set.Oracle(job.Problem.ID)
+	if err != nil {
+		return nil, err
+	}
+	return r.executor.Execute(ctx, job, oracle, r.Settings)
 }
 
 // do makes sure that the run folder holds the job's unit.
@@ -134,11 +166,7 @@ func (r *runner) do(ctx context.Context, job Job) error {
 	}
 	var cpu time.Duration
 	if !stored {
-		oracle, err := set.Oracle(job.Problem.ID)
-		if err != nil {
-			return err
-		}
-		u, err := r.executor.Execute(ctx, job, oracle, r.Settings)
+		u, err := r.unit(ctx, key, job, set)
 		if err != nil {
 			return err
 		}

@@ -62,6 +62,8 @@ type Options struct {
 	NoSandbox bool
 	Cache     string // an existing folder for results shared between runs; empty for the user's
 
+	Fleet *Fleet // nil to run on this machine alone, with no connection
+
 	// Progress, if set, is called as jobs finish, one call at a time.
 	Progress func(done, total int)
 }

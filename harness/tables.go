@@ -66,6 +66,9 @@ func (r *runner) manifest(key string, partial bool) results.Manifest {
 		Python:   pool.Python.Version, Sandbox: pool.Sandbox,
 		Jobs: pool.Jobs(), WallSeconds: time.Since(r.began).Seconds(), CPUSeconds: r.cpu.Seconds(),
 	}
+	if r.remote != nil {
+		m.Jobs = max(r.remote.most, 1)
+	}
 	if r.Timeout > 0 {
 		m.Settings["timeout"] = r.Timeout.String()
 	}

@@ -11,6 +11,21 @@ import (
 	"semvote/results"
 )
 
+// pack returns plain data as bytes that unpack of the same release reads.
+func pack(v any) ([]byte, error) {
+	var b bytes.Buffer
+	err := gob.NewEncoder(&b).Encode(v)
+	return s2.Encode(nil, b.Bytes()), err
+}
+
+func unpack(data []byte, v any) error {
+	data, err := s2.Decode(nil, data)
+	if err != nil {
+		return err
+	}
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(v)
+}
+
 // A storedUnit keeps each distinct row of outcomes once.
 type storedUnit struct {
 	Unit results.Unit // with no Outcomes in its probes
@@ -18,7 +33,6 @@ type storedUnit struct {
 	Of   [][]int // by probe, then sample: the place in Rows, or -1
 }
 
-// encodeUnit returns u as bytes that decodeUnit of the same release reads.
 func encodeUnit(u *results.Unit) ([]byte, error) {
 	s := storedUnit{Unit: *u}
 	s.Unit.Probes = slices.Clone(u.Probes)
@@ -36,19 +50,12 @@ func encodeUnit(u *results.Unit) ([]byte, error) {
 		}
 		s.Rows, s.Of, s.Unit.Probes[i].Outcomes = append(s.Rows, rows), append(s.Of, of), nil
 	}
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(s)
-	return s2.Encode(nil, b.Bytes()), err
+	return pack(s)
 }
 
-// decodeUnit undoes encodeUnit.
 func decodeUnit(data []byte) (*results.Unit, error) {
-	data, err := s2.Decode(nil, data)
-	if err != nil {
-		return nil, err
-	}
 	var s storedUnit
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&s); err != nil {
+	if err := unpack(data, &s); err != nil {
 		return nil, err
 	}
 	for i, of := range s.Of {

@@ -23,11 +23,11 @@ import (
 // A site is the folders of a run in a process of its own.
 type site struct {
 	*testing.T
-	out, cache, temp string
+	out, cache, temp, token string
 }
 
 func newSite(t *testing.T) site {
-	return site{t, filepath.Join(t.TempDir(), "run"), t.TempDir(), t.TempDir()}
+	return site{t, filepath.Join(t.TempDir(), "run"), t.TempDir(), t.TempDir(), "secret"}
 }
 
 type process struct {
@@ -35,18 +35,23 @@ type process struct {
 	stderr bytes.Buffer
 }
 
+// start starts the run.
 func (s site) start(flags ...string) *process {
+	return s.command(append([]string{"run", "--dataset", "starter", "--samples", "starter", "--tasks", "0,1,2,3,4,5,6,7", "--out", s.out}, flags...)...)
+}
+
+func (s site) command(args ...string) *process {
 	self, err := os.Executable()
 	if err != nil {
 		s.Fatal(err)
 	}
-	p := &process{Cmd: exec.Command(self, append([]string{
-		"run", "--dataset", "starter", "--samples", "starter", "--tasks", "0,1,2,3,4,5,6,7", "--out", s.out}, flags...)...)}
+	p := &process{Cmd: exec.CommandContext(s.Context(), self, args...)}
 	p.Args[0], p.Stderr = "semvote", &p.stderr
-	p.Env = append(os.Environ(), "SEMVOTE_CACHE="+s.cache, "TMPDIR="+s.temp)
+	p.Env = append(os.Environ(), "SEMVOTE_CACHE="+s.cache, "TMPDIR="+s.temp, "SEMVOTE_TOKEN="+s.token)
 	if err := p.Start(); err != nil {
 		s.Fatal(err)
 	}
+	s.Cleanup(func() { p.Wait() })
 	return p
 }
 

@@ -39,6 +39,7 @@ func (f *execFlags) check(cmd *cobra.Command) error {
 // studyFlags are those that run and grade share.
 type studyFlags struct {
 	execFlags
+	fleet                            fleetFlags
 	dataset, codeField, extract, out string
 	samples, tasks                   []string
 	k                                []int
@@ -61,6 +62,7 @@ func (f *studyFlags) register(cmd *cobra.Command) {
 	flags.IntSliceVar(&f.k, "k", nil, "the `values` of k for pass@k (default 1,5,10,50,100)")
 	flags.Uint64Var(&f.seed, "seed", 0, "seeds the bootstrap and fuzzed inputs")
 	f.execFlags.register(cmd)
+	f.fleet.register(cmd)
 }
 
 func (f *studyFlags) check(cmd *cobra.Command) error {
@@ -69,6 +71,12 @@ func (f *studyFlags) check(cmd *cobra.Command) error {
 	}
 	if err := harness.Extraction(f.extract).Check(); err != nil {
 		return err
+	}
+	if err := f.fleet.check(); err != nil {
+		return err
+	}
+	if f.fleet.noLocal = f.fleet.used() && f.jobs == 0 && cmd.Flags().Changed("jobs"); f.fleet.noLocal {
+		return nil
 	}
 	return f.execFlags.check(cmd)
 }

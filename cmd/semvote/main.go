@@ -54,6 +54,7 @@ func newRoot(a *app) *cobra.Command {
 		newDemo(a),
 		newRun(a),
 		newGrade(a),
+		newWorker(a),
 		newSelect(a),
 		newInit(a),
 		newCompare(a),

@@ -14,7 +14,10 @@ import (
 // runStudy runs a study with a progress display, and prints its summary.
 func (a *app) runStudy(ctx context.Context, study harness.Study, f *studyFlags) error {
 	shown := progress{w: a.stderr}
-	run, err := harness.Run(ctx, study, harness.Options{Dir: f.out, Jobs: f.jobs, NoSandbox: f.noSandbox, Cache: f.cache, Progress: shown.update})
+	run, err := harness.Run(ctx, study, harness.Options{
+		Dir: f.out, Jobs: f.jobs, NoSandbox: f.noSandbox, Cache: f.cache,
+		Progress: shown.update, Fleet: f.fleet.fleet(shown.showWorkers),
+	})
 	shown.clear()
 	if run == nil {
 		return err
