@@ -211,11 +211,7 @@ def play(helpers: str, script: str, entry: str, record: list[Outcome]) -> tuple[
 
 def lacks_something(script: str, error: BaseException | None) -> bool:
     """Report whether the script would meet this error whatever a candidate returned."""
-    assigned = {
-        node.id
-        for node in ast.walk(ast.parse(script))
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    assigned = {node.id for node in ast.walk(ast.parse(script)) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     return isinstance(error, ImportError) or (type(error) is NameError and error.name not in assigned)
 
 

@@ -3,10 +3,14 @@ package harness
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"semvote/datasets"
+	"semvote/internal/testenv"
+	"semvote/internal/textfile"
 	"semvote/internal/usage"
 	"semvote/results"
 )
@@ -130,6 +134,40 @@ func TestBrokenTasksAreRefusedFirst(t *testing.T) {
 		}
 		if err := e.checkTasks(t.Context(), sets); !usage.Is(err) || !strings.Contains(err.Error(), "tasks.jsonl:2: task T: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", fields, err, want)
+		}
+	}
+}
+
+// These tasks' own assertions use helpers, randomness, nested calls, or a
+// module that they do not import.
+func TestPublishedAssertions(t *testing.T) {
+	chosen := []string{"HumanEval/32", "HumanEval/33", "HumanEval/38", "Mbpp/120", "Mbpp/737"}
+	withoutInputs := strings.NewReplacer(`"base_input"`, `"unused"`, `"plus_input"`, `"unused"`)
+	var tasks string
+	for _, file := range []string{"HumanEvalPlus", "MbppPlus"} {
+		for record, err := range textfile.Records(testenv.Data(t, "benchmarks/"+file+".jsonl.gz")) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if slices.ContainsFunc(chosen, func(id string) bool { return strings.HasPrefix(record.Text, `{"task_id": "`+id+`"`) }) {
+				tasks += withoutInputs.Replace(record.Text)
+			}
+		}
+	}
+	d, err := datasets.OpenFS(fstest.MapFS{"tasks": {Data: []byte(tasks)}}, "tasks")
+	if err != nil || len(d.Problems) != len(chosen) {
+		t.Fatal(d, err)
+	}
+	e := scriptExecutor(t)
+	for _, p := range d.Problems {
+		oracle, _ := d.Oracle(p.ID)
+		job := Job{Problem: p, Samples: []datasets.Sample{{Text: oracle.Reference}, {Text: "def " + p.Entry + "(*args): return 7"}}}
+		u, err := e.Execute(t.Context(), job, oracle, Settings{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !u.Verdicts[0].Plus || u.Verdicts[1].Kind != "wrong" || !strings.HasPrefix(u.Verdicts[1].Expected, "assert") {
+			t.Errorf("%s: %+v", p.ID, u.Verdicts)
 		}
 	}
 }

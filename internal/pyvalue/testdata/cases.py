@@ -86,9 +86,7 @@ def value(depth: int, hashable: bool = False) -> object:
     if depth == 0 or rng.random() < 0.3:
         return scalar()
     size = range(rng.choice([0, 1, 2, 3, 9]))
-    kind = rng.choice(
-        [tuple, frozenset] if hashable else [tuple, frozenset, list, set, dict]
-    )
+    kind = rng.choice([tuple, frozenset] if hashable else [tuple, frozenset, list, set, dict])
     if kind is dict:
         return {value(depth - 1, True): value(depth - 1) for _ in size}
     return kind(value(depth - 1, hashable or kind in (set, frozenset)) for _ in size)
@@ -171,17 +169,11 @@ def literal(text: str) -> object:
 given = json.load(sys.stdin)
 literals = given["Literals"] + [mutated(repr(value(2))) for _ in range(3000)]
 literals += [mutated(text) for text in given["Literals"] for _ in range(40)]
-documents = given["JSON"] + [
-    mutated(text) for text in given["JSON"] for _ in range(100)
-]
+documents = given["JSON"] + [mutated(text) for text in given["JSON"] for _ in range(100)]
 json.dump(
     {
         "Pairs": [pair() for _ in range(2000)],
-        "Literals": [
-            reading(text, literal)
-            for text in literals
-            if not text.rstrip(" \n").endswith("\\")
-        ],
+        "Literals": [reading(text, literal) for text in literals if not text.rstrip(" \n").endswith("\\")],
         "JSON": [reading(text, json.loads) for text in documents],
     },
     sys.stdout,
