@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -77,10 +76,10 @@ func (t *tree) apply(ctx context.Context, git, dir, text string) (change, *failu
 	cmd.Dir, cmd.Stdin = dir, strings.NewReader(canonical.String())
 	cmd.Env = []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(dir), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C"}
 	if output, err := cmd.CombinedOutput(); err != nil {
-		if m := mismatch.FindSubmatch(output); m != nil {
+		if m := mismatch().FindSubmatch(output); m != nil {
 			return change{}, &failure{NotApplied, fmt.Sprintf("the hunk for %s does not match the file", m[1]), string(output)}, nil
 		}
-		if misshapen.Match(output) {
+		if misshapen().Match(output) {
 			return change{}, &failure{NotApplied, lastLine(string(output)), string(output)}, nil
 		}
 		return change{}, nil, fmt.Errorf("git apply: %w: %s", errors.Join(ctx.Err(), err), output)
@@ -89,8 +88,8 @@ func (t *tree) apply(ctx context.Context, git, dir, text string) (change, *failu
 }
 
 var (
-	mismatch  = regexp.MustCompile(`patch failed: (.*)`)
-	misshapen = regexp.MustCompile(`does not apply|corrupt patch|depends on old contents|still has contents|leaves file contents|renamed/deleted|already exists|invalid path|too long`)
+	mismatch  = pattern(`patch failed: (.*)`)
+	misshapen = pattern(`does not apply|corrupt patch|depends on old contents|still has contents|leaves file contents|renamed/deleted|already exists|invalid path|too long`)
 )
 
 // terminated ends each file with a line feed, as hunks are taken to.
@@ -148,14 +147,14 @@ func (t *tree) target(part fileDiff) (string, *failure) {
 		return "", fail(NotApplied, "%s is not among the task's files: %s", part.from, t.listEditable())
 	}
 	for other := range t.editable {
-		if isHeader(name) && newName.MatchString(name) && path.Dir(other) == path.Dir(name) && !withinAny(t.task.Frozen, name) {
+		if isHeader(name) && newName().MatchString(name) && path.Dir(other) == path.Dir(name) && !withinAny(t.task.Frozen, name) {
 			return name, nil
 		}
 	}
 	return "", fail(Refused, "a patch may not add %s, only headers beside the files that it may change", name)
 }
 
-var newName = regexp.MustCompile(`(^|/)[\pL\pN_][\pL\pN_.+-]{0,200}$`)
+var newName = pattern(`(^|/)[\pL\pN_][\pL\pN_.+-]{0,200}$`)
 
 // resolve drops leading folders, such as a/ and b/, until the name is that of
 // a file of the task or, for a new file, lies in one of its folders.

@@ -12,21 +12,21 @@ import (
 // preprocessor's output, where macros, pasted tokens and digraphs are undone.
 
 var (
-	lineMarker = regexp.MustCompile(`^# \d+ ("(?:[^"\\]|\\.)*")( 1\b)?`)
-	macroLine  = regexp.MustCompile(`^#(?:define|undef) ([^\s(]+)(.*)`)
-	word       = regexp.MustCompile(`[A-Za-z_]\w*`)
-	prose      = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'`)
-	definition = regexp.MustCompile(`(?m)^\s*#\s*(?:define|undef)\s+(\w+)`)
-	splice     = regexp.MustCompile(`(\\|\?\?/)[ \t\f\v]*(\r\n?|\n)`)
+	lineMarker = pattern(`^# \d+ ("(?:[^"\\]|\\.)*")( 1\b)?`)
+	macroLine  = pattern(`^#(?:define|undef) ([^\s(]+)(.*)`)
+	word       = pattern(`[A-Za-z_]\w*`)
+	prose      = pattern(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'`)
+	definition = pattern(`(?m)^\s*#\s*(?:define|undef)\s+(\w+)`)
+	splice     = pattern(`(\\|\?\?/)[ \t\f\v]*(\r\n?|\n)`)
 
 	// Ways around the compiler, the sanitizers or guard.cpp.
-	tampering = regexp.MustCompile(`\b(?:asm|__asm|__asm__|redefine_extname|` +
+	tampering = pattern(`\b(?:asm|__asm|__asm__|redefine_extname|` +
 		`_*(?:no_sanitize|no_address_safety|disable_sanitizer)\w*|__(?:[almt]san|ubsan|sanitizer|wrap|real)_[a-z]\w*)\b`)
-	exiting = regexp.MustCompile(`\b(?:__builtin_)?exit\b`)
+	exiting = pattern(`\b(?:__builtin_)?exit\b`)
 
 	// These leave no trace in the preprocessor's output, or forge its line markers.
-	directive = regexp.MustCompile(`(?:^|[\r\n]|\*/)[ \t\f\v]*((?:#|%:|\?\?=)(?:[ \t\f\v]|(?s:/\*.*?\*/))*(?:line\b|embed\b|\d))`)
-	traceless = regexp.MustCompile(`\b(?:pop_macro|__SANITIZE_\w+|address_sanitizer)\b`)
+	directive = pattern(`(?:^|[\r\n]|\*/)[ \t\f\v]*((?:#|%:|\?\?=)(?:[ \t\f\v]|(?s:/\*.*?\*/))*(?:line\b|embed\b|\d))`)
+	traceless = pattern(`\b(?:pop_macro|__SANITIZE_\w+|address_sanitizer)\b`)
 )
 
 // A vocabulary is a set of identifiers.
@@ -34,7 +34,7 @@ type vocabulary map[string]bool
 
 // add takes the identifiers of code, leaving out comments and strings.
 func (v vocabulary) add(code string) {
-	for _, w := range word.FindAllString(prose.ReplaceAllString(code, " "), -1) {
+	for _, w := range word().FindAllString(prose().ReplaceAllString(code, " "), -1) {
 		v[w] = true
 	}
 }
@@ -57,7 +57,7 @@ func (t *tree) auditText(name, text string) *failure {
 			return fail(Refused, "%s: a patch may not add #line or #embed: %s", name, line)
 		}
 	}
-	if w := t.words.novel(traceless, prose.ReplaceAllString(splice.ReplaceAllString(text, ""), " ")); w != "" {
+	if w := t.words.novel(traceless(), prose().ReplaceAllString(splice().ReplaceAllString(text, ""), " ")); w != "" {
 		return fail(Refused, "%s: a patch may not use %s", name, w)
 	}
 	return nil
@@ -65,9 +65,9 @@ func (t *tree) auditText(name, text string) *failure {
 
 // directives returns each #line or #embed, to the end of its line.
 func directives(text string) []string {
-	text += "\n" + splice.ReplaceAllString(text, "") // raw strings keep their splices
+	text += "\n" + splice().ReplaceAllString(text, "") // raw strings keep their splices
 	var found []string
-	for _, m := range directive.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range directive().FindAllStringSubmatchIndex(text, -1) {
 		rest, _, _ := strings.Cut(text[m[3]:], "\n")
 		found = append(found, text[m[2]:m[3]]+rest)
 	}
@@ -80,7 +80,7 @@ func marker(line string) (file string, opened, ok bool) {
 	if !strings.HasPrefix(line, "# ") {
 		return "", false, false
 	}
-	m := lineMarker.FindStringSubmatch(line)
+	m := lineMarker().FindStringSubmatch(line)
 	if m == nil {
 		return "", false, false
 	}
@@ -133,13 +133,13 @@ func (t *tree) audit(u *unit, preprocessed string, originOf func(file string) or
 			}
 			continue
 		}
-		if w := t.words.novel(tampering, line); w != "" {
+		if w := t.words.novel(tampering(), line); w != "" {
 			return fail(Refused, "%s: a patch may not use %s", file, w)
 		}
-		if u.words["exit"] && t.headerWords.novel(exiting, line) != "" {
+		if u.words["exit"] && t.headerWords.novel(exiting(), line) != "" {
 			return fail(Refused, "%s: a patch may not call exit in a header, since the tests end that way", file)
 		}
-		if m := macroLine.FindStringSubmatch(line); m != nil && u.test && !t.macros[m[1]] {
+		if m := macroLine().FindStringSubmatch(line); m != nil && u.test && !t.macros[m[1]] {
 			defined = append(defined, macro{m[1], file})
 		}
 	}
@@ -159,7 +159,7 @@ func (t *tree) audit(u *unit, preprocessed string, originOf func(file string) or
 func reachable(words vocabulary, definitions []string) vocabulary {
 	bodies := map[string]string{}
 	for _, line := range definitions {
-		if m := macroLine.FindStringSubmatch(line); m != nil {
+		if m := macroLine().FindStringSubmatch(line); m != nil {
 			bodies[m[1]] += m[2] + "\n"
 		}
 	}
@@ -168,7 +168,7 @@ func reachable(words vocabulary, definitions []string) vocabulary {
 	visit = func(w string) {
 		if !all[w] {
 			all[w] = true
-			for _, inner := range word.FindAllString(bodies[w], -1) {
+			for _, inner := range word().FindAllString(bodies[w], -1) {
 				visit(inner)
 			}
 		}

@@ -2,7 +2,6 @@ package patch
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,10 +21,10 @@ type hunk struct {
 }
 
 var (
-	fence      = regexp.MustCompile("^([ \t]*)(```|~~~)")
-	hunkHeader = regexp.MustCompile(`^@@ *-(\d{1,9})(?:,(\d{1,9}))? +\+(\d{1,9})(?:,(\d{1,9}))?`)
-	notText    = regexp.MustCompile(`^(rename from |copy from |old mode \d+$|(new|deleted) file mode 1[26]0000|GIT binary patch|Binary files .* differ$)`)
-	afterName  = regexp.MustCompile(`(\t| +\d{4}-\d\d-\d\d ).*`)
+	fence      = pattern("^([ \t]*)(```|~~~)")
+	hunkHeader = pattern(`^@@ *-(\d{1,9})(?:,(\d{1,9}))? +\+(\d{1,9})(?:,(\d{1,9}))?`)
+	notText    = pattern(`^(rename from |copy from |old mode \d+$|(new|deleted) file mode 1[26]0000|GIT binary patch|Binary files .* differ$)`)
+	afterName  = pattern(`(\t| +\d{4}-\d\d-\d\d ).*`)
 )
 
 // parseDiff reads a unified diff as models write it: among prose, in fences,
@@ -41,7 +40,7 @@ func parseDiff(text string) ([]fileDiff, *failure) {
 	for _, b := range blocks(text) {
 		for i := 0; i < len(b.lines); i++ {
 			switch line := b.lines[i]; {
-			case notText.MatchString(line):
+			case notText().MatchString(line):
 				return nil, fail(Refused, "%q: a patch may only edit, add or delete text files", line)
 			case startsFile(b.lines[i:]):
 				files = append(files, fileDiff{from: fileName(line), to: fileName(b.lines[i+1])})
@@ -85,7 +84,7 @@ func blocks(text string) []block {
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		b := &all[len(all)-1]
-		m := fence.FindStringSubmatch(line)
+		m := fence().FindStringSubmatch(line)
 		// One space deeper than the diff, a fence is a context line of it.
 		switch {
 		case m == nil || m[1] == indent+" ":
@@ -105,11 +104,11 @@ func startsFile(lines []string) bool {
 
 func endsHunk(lines []string) bool {
 	return strings.HasPrefix(lines[0], "@@") || strings.HasPrefix(lines[0], "diff -") ||
-		startsFile(lines) || notText.MatchString(lines[0])
+		startsFile(lines) || notText().MatchString(lines[0])
 }
 
 func fileName(header string) string {
-	name := strings.TrimSpace(afterName.ReplaceAllString(header[len("--- "):], ""))
+	name := strings.TrimSpace(afterName().ReplaceAllString(header[len("--- "):], ""))
 	if unquoted, err := strconv.Unquote(name); err == nil { // as git writes accents
 		return unquoted
 	}
@@ -120,7 +119,7 @@ func fileName(header string) string {
 func parseHunk(header string, body []string, fenced bool) hunk {
 	h := hunk{from: -1, to: -1}
 	before, after := -1, -1
-	if m := hunkHeader.FindStringSubmatch(header); m != nil {
+	if m := hunkHeader().FindStringSubmatch(header); m != nil {
 		h.from, before, h.to, after = number(m[1]), number(m[2]), number(m[3]), number(m[4])
 	}
 	keep := 0                                                                                                     // lines that surely belong to the hunk

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,9 +83,9 @@ func (c *toolchain) runtimeLibraries() []string {
 }
 
 var (
-	sanitizerReport = regexp.MustCompile(`(?m)(?:ERROR|WARNING): (\w+Sanitizer: (?:[\w-]+ ?){1,3}?)(?: on | \(|:|$)|ERROR: (\w+Sanitizer: .*)|^(\S+:\d+:\d+: runtime error: .*)`)
-	outOfMemory     = regexp.MustCompile(`Sanitizer: (requested allocation size|allocator is out of memory)`)
-	assertion       = regexp.MustCompile(`(?m)^(\S+:\d+: ).*(Assertion .* failed)`)
+	sanitizerReport = pattern(`(?m)(?:ERROR|WARNING): (\w+Sanitizer: (?:[\w-]+ ?){1,3}?)(?: on | \(|:|$)|ERROR: (\w+Sanitizer: .*)|^(\S+:\d+:\d+: runtime error: .*)`)
+	outOfMemory     = pattern(`Sanitizer: (requested allocation size|allocator is out of memory)`)
+	assertion       = pattern(`(?m)^(\S+:\d+: ).*(Assertion .* failed)`)
 )
 
 // judge returns nil if a test program passed.
@@ -97,13 +96,13 @@ func (c *toolchain) judge(e ending, vouched bool) *failure {
 	var f *failure
 	// A report ends the program, so it is at the end.
 	tail := e.output[max(0, len(e.output)-64<<10):]
-	report, assert := sanitizerReport.FindStringSubmatch(tail), assertion.FindStringSubmatch(tail)
+	report, assert := sanitizerReport().FindStringSubmatch(tail), assertion().FindStringSubmatch(tail)
 	switch {
 	case e.stopped == Timeout:
 		f = fail(Timeout, "still going after %d s", c.task.Timeout)
 	case e.stopped == OutputLimit:
 		f = fail(OutputLimit, "printed more than %d MiB", maxOutput>>20)
-	case e.stopped == MemoryLimit || outOfMemory.MatchString(tail):
+	case e.stopped == MemoryLimit || outOfMemory().MatchString(tail):
 		f = fail(MemoryLimit, "needed more than %d MiB", c.task.Memory)
 	case report != nil:
 		f = fail(Sanitizer, "%s", strings.Join(report[1:], ""))

@@ -5,7 +5,6 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -47,13 +46,13 @@ func readSymbols(file string) (s symbols, err error) {
 	return s, nil
 }
 
-var runtimeName = regexp.MustCompile(`^(__cxa_|__gxx_|_Unwind_|_ZSt9terminatev$)`)
+var runtimeName = pattern(`^(__cxa_|__gxx_|_Unwind_|_ZSt9terminatev$)`)
 
 // auditSymbols refuses a unit that newly defines a function of the runtime,
 // such as abort or __assert_fail.
 func (g *Grader) auditSymbols(ctx context.Context, u *unit, s symbols) (*failure, error) {
 	for _, name := range s.all {
-		taken := runtimeName.MatchString(name) || tampering.MatchString(name) || name == "main" && !u.words["main"]
+		taken := runtimeName().MatchString(name) || tampering().MatchString(name) || name == "main" && !u.words["main"]
 		if !taken && name != "main" && !strings.HasPrefix(name, "_Z") && !strings.HasPrefix(name, "_sub_") {
 			exports, err := g.tools.libraryFunctions(ctx)
 			if err != nil {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -92,7 +91,7 @@ func findCompiler(name string) (string, error) {
 	return filepath.Abs(program)
 }
 
-var folderFlag = regexp.MustCompile(`^(-I|-L|-isystem|-iquote|-idirafter|--sysroot=)(.*)`)
+var folderFlag = pattern(`^(-I|-L|-isystem|-iquote|-idirafter|--sysroot=)(.*)`)
 
 // findFolders lists the compiler's folders one by one: all of /usr would take
 // in /usr/src, where containers keep projects.
@@ -107,7 +106,7 @@ func (c *toolchain) findFolders() {
 	}
 	flags := slices.Concat(c.cxx[1:], c.task.CXXFlags, []string{""})
 	for i, flag := range flags {
-		if m := folderFlag.FindStringSubmatch(flag); m != nil {
+		if m := folderFlag().FindStringSubmatch(flag); m != nil {
 			if dir := cmp.Or(m[2], flags[i+1]); filepath.IsAbs(dir) {
 				folders = append(folders, dir)
 				if m[1] == "-L" {
@@ -142,10 +141,10 @@ func (c *toolchain) flags() []string {
 
 // compileFlags leaves out the linker's flags, about which clang would warn.
 func (c *toolchain) compileFlags() []string {
-	return slices.DeleteFunc(c.flags(), linkerFlag.MatchString)
+	return slices.DeleteFunc(c.flags(), linkerFlag().MatchString)
 }
 
-var linkerFlag = regexp.MustCompile(`^(-[lL].|-Wl,|-fuse-ld=)`)
+var linkerFlag = pattern(`^(-[lL].|-Wl,|-fuse-ld=)`)
 
 // A compilation is one call of the compiler.
 type compilation struct {
@@ -192,13 +191,13 @@ func (c *toolchain) compile(ctx context.Context, job compilation) (string, *fail
 	}
 	output := strings.ReplaceAll(e.output, c.work, "")
 	detail := cmp.Or(string(e.stopped),
-		linkerError.FindString(output), strings.TrimPrefix(compilerError.FindString(output), "./"), lastLine(output), e.state.String())
+		linkerError().FindString(output), strings.TrimPrefix(compilerError().FindString(output), "./"), lastLine(output), e.state.String())
 	return "", &failure{NotCompiled, detail, output}, os.RemoveAll(out)
 }
 
 var (
-	compilerError = regexp.MustCompile(`(?m)^.*\berror: .*`)
-	linkerError   = regexp.MustCompile(`(undefined reference to|multiple definition of) [^;\n]*`)
+	compilerError = pattern(`(?m)^.*\berror: .*`)
+	linkerError   = pattern(`(undefined reference to|multiple definition of) [^;\n]*`)
 )
 
 func lastLine(output string) string {

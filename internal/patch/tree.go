@@ -168,7 +168,7 @@ func (t *tree) load() error {
 		t.words.add(t.public[name])
 		if t.visible.reads[name] || t.hidden.reads[name] {
 			t.headerWords.add(t.public[name])
-			for _, m := range definition.FindAllStringSubmatch(t.public[name], -1) {
+			for _, m := range definition().FindAllStringSubmatch(t.public[name], -1) {
 				t.macros[m[1]] = true
 			}
 		}
