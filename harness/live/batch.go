@@ -216,8 +216,11 @@ func (b *batcher) submit(ctx context.Context, m *Model, orders []order) error {
 	b.tickets = append(b.tickets, t)
 	if t.ID, err = b.clients[m].Submit(ctx, t.Name, requests); errors.As(err, new(*llm.QuotaError)) {
 		b.fail(orders[0], err)
-		return b.discard(t)
-	} else if err != nil {
+		if t.ID, err = b.clients[m].Find(ctx, t.Name); errors.Is(err, llm.ErrNoBatch) {
+			return b.discard(t)
+		}
+	}
+	if err != nil {
 		return err // the ticket stays, since the batch may exist
 	}
 	return b.store.saveTicket(t)

@@ -141,7 +141,11 @@ func (b *buyer) buyOne(ctx context.Context, o order) {
 		}
 		return
 	}
-	if err := b.store.add(record{o.label(), b.plan.price(o.voice.Model).of(reply.InputTokens, reply.OutputTokens), reply}); err != nil {
+	input, output := reply.InputTokens, reply.OutputTokens
+	if input == 0 && output == 0 { // a server that counts no tokens must not lift the cap
+		input, output = int64(len(o.request.Prompt)/denseBytes), int64((len(reply.Text)+len(reply.Thoughts))/denseBytes)
+	}
+	if err := b.store.add(record{o.label(), b.plan.price(o.voice.Model).of(input, output), reply}); err != nil {
 		b.abort(fmt.Errorf("cannot save a reply: %w", err))
 	}
 	b.mu.Lock()
@@ -205,7 +209,10 @@ func (b *buyer) report(ctx context.Context, done <-chan struct{}) {
 		case <-time.After(time.Minute):
 		}
 		stored, spent := b.store.totals()
-		text := fmt.Sprintf("%d replies stored, %v spent", stored, spent)
+		text := fmt.Sprintf("%d replies stored", stored)
+		if spent > 0 {
+			text += fmt.Sprintf(", %v spent", spent)
+		}
 		for m, client := range b.clients {
 			if trouble := client.Trouble(); trouble != "" {
 				text += fmt.Sprintf("; %s: %s", m.Name, trouble)

@@ -34,6 +34,9 @@ type Share struct {
 	High       float64 `json:"cost_high"`
 }
 
+// A token of code or English takes about this many bytes.
+const denseBytes, sparseBytes = 3, 4
+
 // guessTokens returns a low and a high guess at a reply's tokens, thinking included.
 func (s *Source) guessTokens(q *question) (low, high int64) {
 	switch q.voice.level {
@@ -129,8 +132,8 @@ func (s *Source) sizeUp(st *store, q *question) Share {
 	}
 	price, bytes := s.plan.price(q.voice.Model), int64(len(q.request.Prompt))
 	low, high := s.guessTokens(q)
-	part.Low = float64(part.ToBuy) * price.of(bytes/4, low).dollars()
-	part.High = float64(part.ToBuy) * price.of(bytes/3, high).dollars()
+	part.Low = float64(part.ToBuy) * price.of(bytes/sparseBytes, low).dollars()
+	part.High = float64(part.ToBuy) * price.of(bytes/denseBytes, high).dollars()
 	return part
 }
 

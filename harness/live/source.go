@@ -3,15 +3,12 @@ package live
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"semvote/datasets"
 	"semvote/harness"
-	"semvote/harness/prompts"
 	"semvote/internal/llm"
 	"semvote/internal/usage"
 	"semvote/results"
@@ -61,9 +58,6 @@ func (s *Source) model(name string) *Model {
 func configName(dataset string, v voice) string {
 	return strings.TrimSuffix(dataset, "+") + "-" + v.name()
 }
-
-// Key is empty: what a run holds depends on the replies in its folder.
-func (s *Source) Key() (string, error) { return "", nil }
 
 // Check refuses a plan that cannot be carried out as it stands.
 func (s *Source) Check() (harness.Outline, error) {
@@ -197,51 +191,4 @@ func (s *Source) newBuyer(ctx context.Context, st *store) (*buyer, error) {
 		}
 	}
 	return b, nil
-}
-
-// Describe records what was asked, who answered, and what it cost.
-func (s *Source) Describe(m *results.Manifest) {
-	if s.recorded != nil {
-		s.recorded.Describe(m)
-	}
-	models := map[string]any{}
-	for _, model := range s.models {
-		models[model.Name] = map[string]any{
-			"model": model.Endpoint.Model, "provider": model.Endpoint.Provider, "thinking": model.Thinking,
-			"temperature": model.Temperature, "max_tokens": model.MaxTokens, "price": model.Price,
-		}
-	}
-	templates := map[prompts.Kind]string{}
-	for _, kind := range prompts.Kinds() {
-		templates[kind] = s.plan.Prompts.Text(kind)
-	}
-	inputs := map[string]string{}
-	for _, strategy := range s.plan.Strategies {
-		inputs[cmp.Or(string(strategy.Ask), strategy.Offline.Name)] = cmp.Or(strategy.Offline.Hash, "model")
-	}
-	k, instances := s.plan.Prompts.Shape()
-	maps.Copy(m.Settings, map[string]any{
-		"n": s.plan.N, "k": k, "m": instances, "tests": s.plan.Tests, "sample_seed": s.plan.FirstSeed,
-		"inputs": inputs, "models": models, "prompts": templates,
-	})
-
-	m.Models = map[string]string{}
-	for _, c := range s.configs {
-		versions := slices.Sorted(slices.Values(s.ledger.versions[c.Name]))
-		if len(versions) > 0 {
-			m.Models[c.Name] = strings.Join(versions, ", ")
-		}
-		if len(versions) > 1 {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("The candidates of %s come from several model versions: %s.", c.Name, m.Models[c.Name]))
-		}
-	}
-	stored, spent := s.ledger.store.totals()
-	note := fmt.Sprintf("The run folder holds %d replies", stored)
-	if spent > 0 {
-		note += fmt.Sprintf(", which cost %v at the study's prices", spent)
-	}
-	m.Notes = append(m.Notes, note+".")
-	if s.ledger.unusable > 0 {
-		m.Notes = append(m.Notes, fmt.Sprintf("Replies that were asked for inputs or assertions and held none: %d.", s.ledger.unusable))
-	}
 }

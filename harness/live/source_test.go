@@ -358,6 +358,30 @@ func TestDryRunCountsWhatIsThenBought(t *testing.T) {
 	b.finish(testTasks*perTask + e.Total.ToBuy)
 }
 
+func TestKeyFollowsThePlan(t *testing.T) {
+	seen := map[string]string{}
+	for name, change := range map[string]func(*Plan){
+		"nothing":     func(*Plan) {},
+		"n":           func(p *Plan) { p.N++ },
+		"tests":       func(p *Plan) { p.Tests++ },
+		"seed":        func(p *Plan) { p.FirstSeed++ },
+		"shape":       func(p *Plan) { p.Prompts = prompts.New(2, 1) },
+		"strategy":    func(p *Plan) { p.Strategies[0].Ask = prompts.Direct },
+		"level":       func(p *Plan) { p.Models[0].Thinking[0] = "medium" },
+		"temperature": func(p *Plan) { p.Models[0].Temperature = new(0.0) },
+		"max_tokens":  func(p *Plan) { p.Models[0].MaxTokens++ },
+		"writer":      func(p *Plan) { p.Models, p.Writer = p.Models[:1], p.Models[1] },
+	} {
+		b := newBench(t)
+		change(&b.Plan)
+		key, err := New(b.Plan).Key()
+		if err != nil || seen[key] != "" {
+			t.Errorf("changing %s gives the key of changing %s (error %v)", name, seen[key], err)
+		}
+		seen[key] = name
+	}
+}
+
 func TestCheck(t *testing.T) {
 	for want, spoil := range map[string]func(*Plan){
 		"needs a price":        func(p *Plan) { p.MaxCost, p.Models[1].Price = new(5.0), nil },

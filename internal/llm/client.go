@@ -11,11 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"semvote/internal/table"
 	"semvote/internal/usage"
 )
 
 const (
-	maxFailures   = 12               // of one request: about five minutes of backing off
+	maxFailures   = 12               // of one request: about four minutes of backing off
 	coldFailures  = 3                // the same, for a server that has never answered
 	longestWait   = 15 * time.Minute // a longer wait for a rate limit is a QuotaError
 	longestReason = 500              // characters of a server's complaint that are shown
@@ -101,7 +102,9 @@ func (c *Client) retry(ctx context.Context, call func(context.Context) error) er
 			return rejection{usage.Errorf("%s: the server rejected the request: %s", c.endpoint.Model, c.tell(status)), status.code}
 		}
 		failures++
-		if failures >= maxFailures || failures >= coldFailures && !c.reached.Load() {
+		if failures >= coldFailures && !c.reached.Load() {
+			return fmt.Errorf("%s: no reply: %s; check the address, and that the server is up", c.endpoint.Model, c.tell(err))
+		} else if failures >= maxFailures {
 			return fmt.Errorf("%s: no reply after %d attempts: %s", c.endpoint.Model, failures, c.tell(err))
 		}
 		wait := c.delay(failures - 1)
@@ -170,7 +173,7 @@ func (c *Client) tell(err error) string {
 	if c.key != "" {
 		text = strings.ReplaceAll(text, c.key, "[key]")
 	}
-	return fmt.Sprintf("%.*q", longestReason, text)
+	return table.Line(fmt.Sprintf("%.*s", longestReason, text))
 }
 
 // A rejection is an answer that asking again will not change.
