@@ -38,13 +38,17 @@ const parseBatch = 100
 // verdicts of those that cannot run.
 func (x *execution) prepare(ctx context.Context, u *results.Unit) error {
 	given := make([]string, len(x.Samples))
+	var answers []string // all but the refusals
 	for i, s := range x.Samples {
 		if given[i] = s.Text; s.Completion && s.Refusal == "" {
 			given[i] = x.Problem.Prompt + s.Text
 		}
+		if s.Refusal == "" {
+			answers = append(answers, given[i])
+		}
 	}
 	parsed := map[string]*pyexec.Program{}
-	if err := x.parse(ctx, parsed, given); err != nil {
+	if err := x.parse(ctx, parsed, answers); err != nil {
 		return err
 	}
 	usable := func(text string) bool { return slices.Contains(parsed[text].Defines, x.Problem.Entry) }

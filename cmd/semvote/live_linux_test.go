@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +25,8 @@ import (
 	"semvote/results"
 )
 
-var fullStudy = flag.Bool("full-study", false, "run TestStudySurvivesFaults on all 243,900 candidates, from the recorded pools")
+var fullStudy = flag.String("full-study", "",
+	"have TestStudySurvivesFaults request all 243,900 candidates, from the recorded pools, and execute those of the tasks that match this `regexp`")
 
 // A studyProcess is one start of the command.
 type studyProcess struct {
@@ -136,9 +138,9 @@ func TestStudySurvivesFaults(t *testing.T) {
 	dir := t.TempDir()
 	s := &storm{every: 47, hangEvery: 70, killAt: 100, faults: map[string]int{}}
 	args, requests, patience := []string{"run", filepath.Join(dir, "study", "study.toml"), "--timeout", "0"}, 243_900+9756, "60s"
-	if *fullStudy {
+	if *fullStudy != "" {
 		t.Setenv("SEMVOTE_DATA", testenv.Data(t, "benchmarks"))
-		s.replay, s.every, s.hangEvery, s.killAt = replayPools(t), 199, 5000, 120_001
+		s.replay, s.every, s.hangEvery, s.killAt = replayPools(t, regexp.MustCompile(*fullStudy)), 199, 5000, 120_001
 	} else {
 		t.Setenv("SEMVOTE_CACHE", t.TempDir())
 		var sets string

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -124,7 +125,8 @@ func replayStarter(t *testing.T) (*replay, string) {
 
 // replayPools gives each of the nine voices a recorded model. It goes round a
 // pool of fewer than 50 samples, and replies with nothing where a pool lacks a task.
-func replayPools(t *testing.T) *replay {
+// Outside the executed tasks it calls its replies truncated, which saves running them.
+func replayPools(t *testing.T, executed *regexp.Regexp) *replay {
 	sets := must(datasets.Open(t.Context(), "humaneval+,mbpp+"))
 	var pools [9]map[string][]datasets.Sample
 	for _, benchmark := range []string{"humaneval", "mbpp"} {
@@ -140,7 +142,11 @@ func replayPools(t *testing.T) *replay {
 		if len(samples) == 0 {
 			return llmtest.Answer{}
 		}
-		return llmtest.Answer{Text: samples[sample%len(samples)].Text}
+		a := llmtest.Answer{Text: samples[sample%len(samples)].Text}
+		if !executed.MatchString(task) {
+			a.Finish = "MAX_TOKENS"
+		}
+		return a
 	}
 	return r
 }

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -151,7 +152,14 @@ func parse(name string, text []byte) (*File, error) {
 			name, line, strings.Join(first.Key(), "."))
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
+		line, column := bad.Position()
+		// The library would name a character by its first byte.
+		lines := bytes.Split(text, []byte("\n"))
+		if line <= len(lines) && column <= len(lines[line-1]) {
+			if r, size := utf8.DecodeRune(lines[line-1][column-1:]); size > 1 {
+				return nil, usage.Errorf("%s:%d: found %#U outside quotes: retype the line with plain spaces and quotes", name, line, r)
+			}
+		}
 		return nil, usage.Errorf("%s:%d: %s", name, line, plainly(bad))
 	}
 	if err != nil {
