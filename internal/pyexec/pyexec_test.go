@@ -80,8 +80,10 @@ def f(n):
 func TestLoadFailureIsEveryResult(t *testing.T) {
 	p := testPool(t)
 	for text, want := range map[string]string{
-		"1/0":           "ZeroDivisionError: division by zero",
-		"def g(): pass": "NameError: the program does not define f",
+		"1/0":                  "ZeroDivisionError: division by zero",
+		"def g(): pass":        "NameError: the program does not define f",
+		"variable":             "NameError: name 'variable' is not defined",
+		"def g(): a += 1\ng()": "UnboundLocalError: a variable was read before it had a value",
 	} {
 		if diff := cmp.Diff([]string{want, want}, callAll(t, p, Request{}, text, "()", "()")); diff != "" {
 			t.Error(diff)
@@ -158,9 +160,14 @@ func TestDeepRecursionHasItsStack(t *testing.T) {
 func TestOnlyRepeatedStateIsEndless(t *testing.T) {
 	p := testPool(t)
 	for body, want := range map[string]string{
-		"while n: pass": "endless",
-		"while n != 7:\n        n = (n + 2) % 6 * 2":    "endless",
-		"while True:\n        for i in range(3): n = i": "endless",
+		"while n:\n        n = n": "endless",
+		"return [abs(0) for _ in [0] * 10**5 for _ in [0] * 10**5 if not n]":   "timeout",
+		"for _ in [0] * 10**7: n = abs(abs(abs(abs(abs(abs(abs(abs(n))))))))":  "timeout",
+		"for _ in [0] * 10**7: n = " + strings.Repeat("n + ", 200) + "0 and 2": "timeout",
+		"return [0 for _ in [0] * 10**7 if [\n abs(abs(abs(n)))\n] < [0]]":     "timeout",
+		"while (n and\n n > 0): n += 1":                                        "timeout",
+		"while n != 7:\n        n = (n + 2) % 6 * 2":                           "endless",
+		"while True:\n        for i in range(3): n = i":                        "endless",
 		"while n: n += 1": "timeout",
 		"for _ in [0] * 10**6:\n        for _ in [0] * 10**6: n = 1":                  "timeout",
 		"for _ in [0] * 10**7:\n        while n: n -= 1\n        n = 2":               "timeout",
@@ -183,6 +190,8 @@ func TestKeysAreEqualOnlyForEqualBehaviour(t *testing.T) {
 		{"def f(x): return x", "def f(x): return x\nif __name__ == '__main__':\n    import doctest", true, false},
 		{"def f(x): return x", "def f(y): return y", false, true},
 		{"def f(x): return x", "def f(x: Missing): return x", false, true},
+		{"def f(x): return x[1:], x[:, 1:]", "def f(x): return x[1:], x[:, 1:] # c", true, true},
+		{"def f(x): return x[1:]", "def f(x): return x[:1]", false, false},
 		{"def f(x): return 1", "def f(x): return 1.0", false, false},
 		{"def f(x): return 0.0", "def f(x): return -0.0", false, false},
 		{"def f(a, b): return a - b", "def f(a, b): return b - a", false, false},
@@ -219,7 +228,7 @@ func TestParseFacts(t *testing.T) {
 	if diff := cmp.Diff([][]string{{"no_such_module"}, {"f", "g", "json", "no_such_module.part"}}, [][]string{got.Missing, got.Defines}); diff != "" {
 		t.Error(diff)
 	}
-	for _, text := range []string{"def f(:", "return 1", "x = '\x00'", "if __name__ == '__main__':\n    break", strings.Repeat("(", 5000), "x = '\xff'"} {
+	for _, text := range []string{"def f(:", "return 1", "x = '\x00'", "if __name__ == '__main__':\n    break", strings.Repeat("(", 5000), strings.Repeat("lambda: ", 1100) + "0", "x = '\xff'"} {
 		if got := parseOne(t, p, text); got.Valid || got.Error == "" {
 			t.Errorf("%.40q parsed as %+v", text, got)
 		}

@@ -23,7 +23,7 @@ def describe(error: BaseException) -> bytes:
     except BaseException:
         message = ""
     # Programs that differ only in their local names share one result.
-    if isinstance(error, NameError) and "variable" in message:
+    if isinstance(error, NameError) and ("local variable '" in message or "free variable '" in message):
         message = "a variable was read before it had a value"
     return f"{type(error).__name__}\0{message}".encode("utf-8", "backslashreplace")
 

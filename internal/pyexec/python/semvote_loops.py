@@ -39,6 +39,20 @@ def has_set(pending: list[Any]) -> bool:
     return False
 
 
+def jump_target(code: bytes, at: int) -> int | None:
+    """Return where the instruction at this offset jumps back to, if a line event there may hide that.
+
+    From Python 3.13, a jump within one line is reported where it starts.
+    """
+    if sys.version_info < (3, 13) or code[at] != opmap["JUMP_BACKWARD"]:
+        return None
+    distance, width = code[at + 1], 1
+    while code[at - 2 * width] == opmap["EXTENDED_ARG"]:
+        distance |= code[at - 2 * width + 1] << 8 * width
+        width += 1
+    return at + 4 - 2 * distance  # counted in words, from after the jump and its cache
+
+
 class Tracer:
     def __init__(self) -> None:
         self.anchor = sys.maxsize  # the earliest instruction seen so far
@@ -50,13 +64,17 @@ class Tracer:
         if self.lines > MAX_LINES or self.size > MAX_BYTES:
             sys.settrace(None)
             return None
-        at = frame.f_lasti
-        if event != "line" or at > self.anchor:
+        if event != "line":
+            return self
+        code = frame.f_code.co_code
+        target = jump_target(code, frame.f_lasti)
+        at = frame.f_lasti if target is None else target
+        if at > self.anchor:
             return self
         if at < self.anchor:
             self.anchor = at
             self.states.clear()
-        if frame.f_code.co_code[at] in STEPS_ITERATOR:
+        if target is not None or code[at] in STEPS_ITERATOR:  # one jump may be reported twice
             return self
         try:
             state = dumps(dict(frame.f_locals), 4)  # version 4 records which objects are shared

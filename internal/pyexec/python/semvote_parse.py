@@ -22,12 +22,23 @@ def is_main_guard(node: ast.stmt) -> bool:
     return False
 
 
+def constant(value: Any, named: bool) -> Any:
+    """Return a constant in a form that marshal version 2 can write."""
+    if type(value) is CodeType:
+        return behaviour(value, named)
+    if type(value) is slice:  # from Python 3.14
+        return [value.start, value.stop, value.step]
+    if type(value) is tuple:
+        return tuple(constant(item, named) for item in value)
+    return value
+
+
 def behaviour(code: CodeType, named: bool) -> tuple[Any, ...]:
     """Return all of code that bears on what it does: no lines, and no local names unless named."""
     local = code.co_varnames, code.co_cellvars, code.co_freevars
     return (
         code.co_code,
-        [behaviour(c, named) if type(c) is CodeType else c for c in code.co_consts],
+        [constant(c, named) for c in code.co_consts],
         code.co_names,
         code.co_name,
         code.co_flags,
@@ -68,6 +79,15 @@ def analyse(text: str) -> tuple[Any, ...]:
     return dumps(code), dumps(key, 2), dumps(shape, 2), stateless, imports, missing, sorted(walk.globals)
 
 
+def compiles(text: bytes) -> bool:
+    """Tell a fault in the text from one in our analysis of it."""
+    try:
+        compile(text.decode("utf-8", "surrogatepass"), FILENAME, "exec", dont_inherit=True)
+    except Exception:
+        return False
+    return True
+
+
 def run(texts: list[bytes]) -> None:
     sys.setrecursionlimit(30_000)  # a tree may be deeper than any call chain
     send(LOADED)
@@ -75,9 +95,12 @@ def run(texts: list[bytes]) -> None:
         start = clock()
         try:
             facts = analyse(text.decode("utf-8", "surrogatepass"))
-        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+        except (SyntaxError, RecursionError, MemoryError) as error:
             send(ERROR, describe(error), clock() - start)
         except Exception as error:
-            send(FAULT, repr(error).encode())
+            if compiles(text) and "too deeply nested" not in str(error):  # for marshal
+                send(FAULT, repr(error).encode())
+            else:
+                send(ERROR, describe(error), clock() - start)
         else:
             send(VALUE, dumps(facts, 2), clock() - start)
