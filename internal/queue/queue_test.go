@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"semvote/internal/testenv"
 	"semvote/internal/usage"
@@ -136,6 +137,49 @@ func TestARepeatedResultIsHarmless(t *testing.T) {
 		if got, err := s.Do(t.Context(), fmt.Sprint(i), fmt.Append(nil, i)); err != nil || string(got) != fmt.Sprint(i) {
 			t.Fatalf("job %d: %q, %v", i, got, err)
 		}
+	}
+}
+
+func TestALateAcknowledgementDropsNoJobOfARestartedRun(t *testing.T) {
+	address := testenv.FreeAddress(t)
+	// start starts a run with one job on its queue.
+	start := func(job string) (*Conn, jetstream.Stream) {
+		c, err := Listen(address, t.TempDir(), secret)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(c.Close)
+		s, err := c.Open(t.Context(), "run", "env")
+		if err == nil {
+			err = c.publish(t.Context(), s.subject, map[string][]string{headerID: {job}}, []byte(job))
+		}
+		stream, streamErr := c.js.Stream(t.Context(), jobStream)
+		if err = errors.Join(err, streamErr); err != nil {
+			t.Fatal(err)
+		}
+		return c, stream
+	}
+	take := func(c *Conn) jetstream.Msg {
+		var consumer jetstream.Consumer
+		for range 5 {
+			if msg := c.next(t.Context(), &consumer, "env"); msg != nil {
+				return msg
+			}
+		}
+		t.Fatal("no job is left on the queue")
+		return nil
+	}
+	killed, _ := start("old")
+	acknowledgement := take(killed).Reply()
+	killed.Close()
+
+	restarted, stream := start("new")
+	take(restarted) // by a worker that dies
+	if _, err := restarted.nc.Request(acknowledgement, []byte("+ACK"), 10*time.Second); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := stream.Info(t.Context()); err != nil || info.State.Msgs != 1 {
+		t.Errorf("the queue holds %+v, %v", info, err)
 	}
 }
 

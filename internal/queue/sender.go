@@ -53,7 +53,10 @@ func (c *Conn) Open(ctx context.Context, run, env string) (*Sender, error) {
 func (s *Sender) open(ctx context.Context, env string) error {
 	js := s.conn.js
 	for name, subjects := range map[string]string{jobStream: "semvote.jobs.>", resultStream: "semvote.results.>"} {
-		_, err := js.CreateStream(ctx, jetstream.StreamConfig{Name: name, Subjects: []string{subjects}, Retention: jetstream.WorkQueuePolicy})
+		// A worker may still acknowledge a job of a server that is gone, by its
+		// number. No job here may have that number, or it would be dropped undone.
+		first := uint64(time.Now().UnixMicro())
+		_, err := js.CreateStream(ctx, jetstream.StreamConfig{Name: name, Subjects: []string{subjects}, Retention: jetstream.WorkQueuePolicy, FirstSeq: first})
 		if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // its owner may have tuned it
 			return err
 		}
