@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"semvote/internal/memo"
@@ -71,8 +72,15 @@ func (f *folder) checkSameRun(configs []results.Config, votes bool) error {
 	}
 	rows, _ := results.Configs.Read(old)
 	for _, row := range rows {
-		if !old.Manifest.Partial && !slices.ContainsFunc(configs, func(c results.Config) bool { return c.Name == row.Config }) {
+		at := slices.IndexFunc(configs, func(c results.Config) bool { return c.Name == row.Config })
+		if at < 0 && !old.Manifest.Partial {
 			return usage.Errorf("%s holds another run, with the configuration %q: name another folder with --out, or include that configuration", f.dir, row.Config)
+		}
+		// Many unrelated files are called samples.jsonl.
+		for dataset := range strings.SplitSeq(row.Dataset, ",") {
+			if at >= 0 && !slices.Contains(strings.Split(configs[at].Dataset, ","), dataset) {
+				return usage.Errorf("%s holds another run, of %q on %s: name another folder with --out", f.dir, row.Config, dataset)
+			}
 		}
 	}
 	return nil
