@@ -14,6 +14,7 @@ import (
 	"semvote/datasets"
 	"semvote/inputgen"
 	"semvote/internal/pyvalue"
+	"semvote/internal/usage"
 	"semvote/results"
 )
 
@@ -76,6 +77,53 @@ func TestVerdictsNameTheFailure(t *testing.T) {
 		got.Got = got.Got[:min(len(got.Got), len(want.Got))] // messages vary with Python's version
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%q:\n%s", text, diff)
+		}
+	}
+}
+
+func TestASuiteHasOneLimitOverAllItsChildren(t *testing.T) {
+	old := suiteLimit
+	suiteLimit = 200 * time.Millisecond
+	defer func() { suiteLimit = old }()
+	oracle := datasets.Oracle{Reference: "def f(n): return n", Base: intArgs(1), Plus: intArgs(2, 3, 4)}
+	x := &execution{Executor: newTestExecutor(t), Job: Job{Problem: datasets.Problem{Entry: "f"}}}
+	a, err := x.answers(t.Context(), oracle, x.verdictsKey(oracle))
+	if err != nil {
+		t.Fatal(err)
+	}
+	programs, err := x.pool.Parse(t.Context(), []string{"from time import process_time as now\ndef f(n):\n    end = now() + .08\n    while now() < end: pass\n    return n"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	programs[0].Stateless = true // it only looks at the clock
+	if v, err := newExam(x, oracle, a).take(t.Context(), programs[0]); err != nil || !v.Base || v.Kind != "timeout" {
+		t.Errorf("%+v, %v", v, err)
+	}
+}
+
+func TestTheReferenceStartsEachSuiteAfresh(t *testing.T) {
+	const text = "seen = []\ndef f(n):\n    seen.append(n)\n    return sum(seen)"
+	oracle := datasets.Oracle{Reference: text, Base: intArgs(1, 2), Plus: intArgs(3, 4)}
+	if v := executeTexts(t, newTestExecutor(t), oracle, Settings{}, nil, text).Verdicts[0]; !v.Plus {
+		t.Errorf("the reference fails: %+v", v)
+	}
+}
+
+func TestATaskThatNothingCouldPassIsRefused(t *testing.T) {
+	x := &execution{Executor: newTestExecutor(t), Job: Job{Problem: datasets.Problem{Entry: "f"}}}
+	for _, c := range []struct {
+		result, match string
+		refused       bool
+	}{
+		{"iter([n])", "", true},
+		{"[float('nan')]", "", true},
+		{"iter([n])", "set", false},
+		{"object()", "not-none", false},
+		{"[n / 2]", "", false},
+	} {
+		err := x.checkOracle(t.Context(), datasets.Oracle{Reference: "def f(n): return " + c.result, Base: intArgs(1), Match: c.match})
+		if (err != nil) != c.refused || err != nil && !usage.Is(err) {
+			t.Errorf("%+v: %v", c, err)
 		}
 	}
 }

@@ -97,9 +97,6 @@ func (x *execution) runReference(ctx context.Context, oracle datasets.Oracle, sp
 		return nil, usage.Errorf("the reference solution does not compile (%s): mend the task", programs[0].Error)
 	}
 	req := pyexec.Request{Program: programs[0], Entry: x.Problem.Entry, LoadLimit: suiteLimit, Drain: oracle.IgnoresOrder()}
-	for _, args := range slices.Concat(oracle.Base, oracle.Plus) {
-		req.Calls = append(req.Calls, pyexec.Call{Args: args, Limit: suiteLimit})
-	}
 
 	a := new(answers)
 	var offset int64
@@ -123,12 +120,22 @@ func (x *execution) runReference(ctx context.Context, oracle datasets.Oracle, sp
 		a.tests = append(a.tests, t)
 		return cacheError(err)
 	}
-	var failure error
-	err = x.pool.Run(ctx, req, func(i int, r pyexec.Result) bool {
-		failure = keep(i, r)
-		return failure == nil
-	})
-	if err = errors.Join(err, failure); a.spill == nil {
+	// Like a candidate, the reference starts each suite afresh.
+	for _, suite := range [][][]byte{oracle.Base, oracle.Plus} {
+		req.Calls = make([]pyexec.Call, len(suite))
+		for i, args := range suite {
+			req.Calls[i] = pyexec.Call{Args: args, Limit: suiteLimit}
+		}
+		var failure error
+		err = x.pool.Run(ctx, req, func(i int, r pyexec.Result) bool {
+			failure = keep(i, r)
+			return failure == nil
+		})
+		if err = errors.Join(err, failure); err != nil {
+			break
+		}
+	}
+	if a.spill == nil {
 		return a, err
 	}
 	// No sync: openSpill finds any damage. The file stays open under its new name.

@@ -21,15 +21,10 @@ import (
 const (
 	callFloor       = 4 * time.Second
 	referenceFactor = 4
-	suiteLimit      = 60 * time.Second
 )
 
-// Before paying a slow call's full limit, we look for a quicker way to a verdict.
-const (
-	patience   = 100 * time.Millisecond // what makes a call slow
-	glance     = 10 * time.Millisecond  // what each other call then gets
-	maxGlances = 8                      // that may run out before we stop looking
-)
+// suiteLimit is EvalPlus's too. Tests shorten it.
+var suiteLimit = 60 * time.Second
 
 // previewSize bounds each value in a verdict.
 const previewSize = 300
@@ -115,10 +110,10 @@ type failure struct {
 // take grades one program.
 func (e *exam) take(ctx context.Context, p *pyexec.Program) (v results.Verdict, err error) {
 	var f *failure
-	if p.Stateless {
-		f, err = e.takeInAnyOrder(ctx, p)
-	} else if f, err = e.firstFailure(ctx, p, e.base, e.fullLimit); f == nil && err == nil {
-		f, err = e.firstFailure(ctx, p, e.plus, e.fullLimit)
+	if s := (&sitting{exam: e, program: p}); p.Stateless {
+		f, err = s.takeInAnyOrder(ctx)
+	} else if f, err = s.firstFailure(ctx, e.base, e.fullLimit); f == nil && err == nil {
+		f, err = s.firstFailure(ctx, e.plus, e.fullLimit)
 	}
 	if f == nil {
 		return results.Verdict{Base: true, Plus: true}, err
@@ -132,50 +127,6 @@ func (e *exam) take(ctx context.Context, p *pyexec.Program) (v results.Verdict, 
 	return v, err
 }
 
-// takeInAnyOrder finds a failure of a stateless program, in the base suite if
-// there is one there. One child serves for both suites.
-func (e *exam) takeInAnyOrder(ctx context.Context, p *pyexec.Program) (*failure, error) {
-	f, err := e.firstFailure(ctx, p, slices.Concat(e.base, e.plus), e.patientLimit)
-	if f == nil || !f.slow || err != nil {
-		return f, err
-	}
-	rest := [][]int{e.base[min(f.test, len(e.base)):], e.plus[max(f.test-len(e.base), 0):]}
-	for _, tests := range rest {
-		if f, tests, err = e.scout(ctx, p, tests); f == nil && err == nil {
-			f, err = e.firstFailure(ctx, p, tests, e.fullLimit)
-		}
-		if f != nil || err != nil {
-			return f, err
-		}
-	}
-	return nil, nil
-}
-
-// scout gives each test a moment, in the hope of a wrong answer or of a proof
-// of an endless loop. It returns such a failure, or else the undecided tests.
-func (e *exam) scout(ctx context.Context, p *pyexec.Program, tests []int) (found *failure, undecided []int, err error) {
-	req, seen := e.request(p, tests, func(int) time.Duration { return glance }), 0
-	req.Suspect = true
-	err = e.run(ctx, req, tests, func(test int, f *failure) bool {
-		if seen++; f != nil && f.slow {
-			undecided = append(undecided, test)
-		} else {
-			found = f
-		}
-		return found == nil && len(undecided) < maxGlances
-	})
-	return found, append(undecided, tests[seen:]...), err
-}
-
-// firstFailure runs tests in order in one child.
-func (e *exam) firstFailure(ctx context.Context, p *pyexec.Program, tests []int, limit func(int) time.Duration) (first *failure, err error) {
-	err = e.run(ctx, e.request(p, tests, limit), tests, func(_ int, f *failure) bool {
-		first = f
-		return f == nil
-	})
-	return first, err
-}
-
 func (e *exam) fullLimit(test int) time.Duration {
 	return max(callFloor, referenceFactor*e.answers.tests[test].CPU)
 }
@@ -183,34 +134,6 @@ func (e *exam) fullLimit(test int) time.Duration {
 // patientLimit leaves room for a call that is slow for the reference too.
 func (e *exam) patientLimit(test int) time.Duration {
 	return patience + 2*referenceFactor*min(e.answers.tests[test].CPU, callFloor/10)
-}
-
-func (e *exam) request(p *pyexec.Program, tests []int, limit func(int) time.Duration) pyexec.Request {
-	req := e.x.request(p, suiteLimit)
-	req.TotalLimit, req.Drain, req.Calls = suiteLimit, e.drain, make([]pyexec.Call, len(tests))
-	for i, test := range tests {
-		req.Calls[i] = pyexec.Call{Args: e.args[test], Limit: limit(test)}
-	}
-	return req
-}
-
-// run tells each how every test went, nil for a pass, until that returns false.
-func (e *exam) run(ctx context.Context, req pyexec.Request, tests []int, each func(test int, f *failure) bool) error {
-	var fault error
-	err := e.x.pool.Run(ctx, req, func(i int, r pyexec.Result) bool {
-		test, passed := tests[i], false
-		if r.Status == pyexec.Returned {
-			passed, fault = e.accepts(test, r.Value)
-		}
-		if fault != nil {
-			return false
-		} else if passed {
-			return each(test, nil)
-		}
-		slow := r.Status == pyexec.TimedOut && !r.Endless && !r.AtLoad
-		return each(test, &failure{test: test, slow: slow, kind: failureKind(r), got: describe(r)})
-	})
-	return errors.Join(err, fault)
 }
 
 // A largeResult names a result that is dear to compare value by value.
@@ -237,12 +160,18 @@ func (e *exam) accepts(test int, got []byte) (ok bool, err error) {
 	return ok, err
 }
 
+// suite is 0 for a base test, and 1 for a plus test.
+func (e *exam) suite(test int) int {
+	if test < len(e.base) {
+		return 0
+	}
+	return 1
+}
+
 // judge returns the judge of a test's suite, and the test's number within it.
 func (e *exam) judge(test int) (datasets.Judge, int) {
-	if test < len(e.base) {
-		return e.judges[0], test
-	}
-	return e.judges[1], test - len(e.base)
+	suite := e.suite(test)
+	return e.judges[suite], test - suite*len(e.base)
 }
 
 func failureKind(r pyexec.Result) string {

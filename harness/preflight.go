@@ -2,11 +2,14 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
 	"semvote/datasets"
+	"semvote/internal/pyvalue"
+	"semvote/internal/usage"
 )
 
 // checkTasks tries the oracle of each of the user's own tasks, so that a
@@ -46,5 +49,22 @@ func (x *execution) checkOracle(ctx context.Context, oracle datasets.Oracle) err
 	if err != nil {
 		return err
 	}
-	return a.close()
+	return errors.Join(newExam(x, oracle, a).checkPassable(), a.close())
+}
+
+// checkPassable refuses an expected value that no result could match.
+func (e *exam) checkPassable() error {
+	for test, args := range e.args {
+		var hopeless error
+		err := e.answers.with(test, func(want []byte) {
+			if judge, i := e.judge(test); !pyvalue.Equal(want, want) && !judge.Accepts(i, want, want) {
+				hopeless = usage.Errorf("on %s the reference solution returns %s, which nothing equals, so no candidate could pass: "+
+					"return plain data with no NaN, or grade the task by assertions", pyvalue.Preview(args, previewSize), pyvalue.Preview(want, previewSize))
+			}
+		})
+		if err = errors.Join(err, hopeless); err != nil {
+			return err
+		}
+	}
+	return nil
 }
