@@ -23,14 +23,17 @@ func (c *Check) times() int { return max(c.Count, 1) }
 
 // byPasses groups samples by the set of checks that they pass.
 func byPasses(samples []int, checks []Check) [][]int {
-	return groupBy(samples, func(s int) (h uint64) {
-		for i := range checks {
-			if checks[i].Passed[s] {
-				h = mix(h, uint64(i))
-			}
+	return groupBy(samples, func(s int) uint64 { return passSet(checks, s) })
+}
+
+// passSet hashes the set of checks that a sample passes.
+func passSet(checks []Check, sample int) (h uint64) {
+	for i := range checks {
+		if checks[i].Passed[sample] {
+			h = mix(h, uint64(i))
 		}
-		return h
-	})
+	}
+	return h
 }
 
 // calls returns the checks that split into a call and an expected value.

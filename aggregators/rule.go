@@ -54,7 +54,7 @@ func (r Rule) Applies(e *Evidence) bool {
 func All() []Rule {
 	return []Rule{
 		{Name: "consensus", Choose: Consensus,
-			Description: "best agreement on returned values among the programs that best meet the prompt's examples"},
+			Description: "the most widely shared answers among the programs that best meet the prompt's examples"},
 		{Name: "consensus-no-examples", Choose: consensusNoExamples,
 			Description: "consensus without the prompt's examples"},
 		{Name: "consensus-tests-only", Choose: consensusTestsOnly, NeedsTests: true,

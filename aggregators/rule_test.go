@@ -40,6 +40,23 @@ func TestWorkedExamples(t *testing.T) {
 		{"alphacode", "examples filter", evidence("a", "a", "a", "b", "c", "c").withExamples(check('y', 1, "nnnyyy"), check('y', 1, "yyyyyy")), 4, []int{4, 5}, 2. / 6},
 		{"alphacode", "none passes all", evidence("b", "a", "a").withExamples(check('y', 1, "ynn"), check('y', 1, "nnn")), 1, []int{1, 2}, 2. / 3},
 
+		{"consensus", "an example beats a majority", evidence("ab", "ab", "ab", "cd").withExamples(check('y', 1, "nnny")), 3, []int{3}, 1. / 2},
+		{"consensus", "most examples, if none meets all", evidence("ab", "ab", "cd").withExamples(check('y', 1, "nny"), check('y', 1, "nnn")), 2, []int{2}, 1. / 2 * 2 / 3},
+		{"consensus-no-examples", "ignores them", evidence("ab", "ab", "cd").withExamples(check('y', 1, "nny")), 0, []int{0, 1}, 2. / 4},
+		// abc has 2+2+2 votes, and each other 2+1+1.
+		{"consensus", "part agreement counts", evidence("ade", "fbg", "hic", "abc"), 3, []int{3}, 1. / 5},
+		{"consensus", "stubs are set aside", evidence("nn", "nn", "nE", "ab", "ab", "cd"), 3, []int{3, 4}, 2. / 7},
+		{"consensus", "unless most agree with them", evidence("ny", "nn", "nn"), 1, []int{1, 2}, 2. / 4},
+		// Four copies have 4^0.75 = 2.83 votes.
+		{"consensus", "copies vote less", evidence("ab x", "ab x", "ab x", "ab x", "cd", "cd", "cd"), 4, []int{4, 5, 6}, 3. / 8},
+		{"consensus", "the commonest form", evidence("ab x", "ab y", "ab Y"), 1, []int{1, 2}, 3. / 4},
+		{"consensus", "most reject an input", evidence("abc", "abE", "abF"), 1, []int{1, 2}, 1. / 4},
+		{"consensus", "few reject an input", evidence("abE", "abE", "abc", "abd", "abe"), 2, []int{2, 3, 4}, 1. / 6},
+		{"consensus", "timeouts never agree", evidence("abT", "abT", "abc"), 2, []int{2}, 1. / 4},
+		{"consensus", "nothing returns", evidence("EE", "EE"), 0, []int{0, 1}, 0},
+		// Two programs of merit 1 against one of merit 3.
+		{"consensus-tests-only", "assertions weigh votes", evidence("a", "a", "b").withTests(check('c', 1, "aac"), check('d', 1, "bbd")), 2, []int{2}, 1. / 4},
+
 		// √4 × 1 against √1 × 3, of at most √5 × 4.
 		{"codet", "repeats count", evidence("", "", "", "", "").withTests(check('a', 1, "aaaab"), check('b', 3, "aaaab")), 4, []int{4}, 3 / (4 * math.Sqrt(5))},
 		// √4 × 1 against √1 × 2.
