@@ -167,6 +167,15 @@ func TestCallLimitFollowsTheOtherCandidates(t *testing.T) {
 	}
 }
 
+func TestOneQuickProgramDoesNotRushASlowMajority(t *testing.T) {
+	const slow = "from time import process_time as now\ndef f(n):\n    end = now() + .08 * n\n    while now() < end: pass\n    return n"
+	oracle := datasets.Oracle{Reference: "def f(n): return n", Base: intArgs(0)}
+	p := executeTexts(t, newTestExecutor(t), oracle, Settings{}, []string{"(1,)"}, "def f(n): return 0", slow, slow).Probes[0]
+	if got := p.Previews[p.Outcomes[1][0].Digest]; got != "1" {
+		t.Errorf("the majority's outcome is %s", got)
+	}
+}
+
 func TestUnitsSurviveStorage(t *testing.T) {
 	oracle := datasets.Oracle{Reference: "def f(n): return n", Base: intArgs(0)}
 	want := executeTexts(t, newTestExecutor(t), oracle, Settings{}, []string{"(1,)", "(0,)"},

@@ -23,7 +23,7 @@ const (
 	maxCallLimit = 5 * time.Second
 	peerFactor   = 20
 
-	// trialLimit is what one program gets on an input that none finished.
+	// trialLimit is what one program gets on an input that is slow for most samples.
 	trialLimit = time.Second
 )
 
@@ -70,7 +70,7 @@ func (x *execution) fingerprint(ctx context.Context, inputs []aggregators.Input,
 	return rows, x.extend(ctx, rows, calls, inspect)
 }
 
-// extend repeats, with more time, the calls that ran out of it on an input that is slow for all.
+// extend repeats, with more time, the calls that ran out of it on an input that is slow for most.
 func (x *execution) extend(ctx context.Context, rows [][]observation, calls []pyexec.Call, inspect bool) error {
 	g, groupCtx := errgroup.WithContext(ctx)
 	tryAgain := true // a failed trial is dear, and the next would likely fail too
@@ -84,14 +84,14 @@ func (x *execution) extend(ctx context.Context, rows [][]observation, calls []py
 				needs = append(needs, o.cpu)
 			}
 		}
-		if len(needs) == 0 && 2*len(slow) > len(rows) && tryAgain {
+		if tryAgain && x.mostSamples(slow) {
 			call.Limit = trialLimit
 			trial, err := x.observe(groupCtx, x.programs[slow[0]:slow[0]+1], []pyexec.Call{call}, inspect)
 			if err != nil {
 				return cmp.Or(g.Wait(), err)
 			}
 			if tryAgain = !trial[0][0].slow; tryAgain {
-				needs = append(needs, max(trial[0][0].cpu, minCallLimit))
+				needs = []time.Duration{max(trial[0][0].cpu, minCallLimit)}
 			}
 		}
 		if call.Limit = peerLimit(needs); len(slow) == 0 || call.Limit == minCallLimit {
@@ -110,6 +110,19 @@ func (x *execution) extend(ctx context.Context, rows [][]observation, calls []py
 		})
 	}
 	return g.Wait()
+}
+
+// mostSamples reports whether the programs, given in order, are those of most samples that compile.
+func (x *execution) mostSamples(programs []int) bool {
+	balance := 0
+	for _, program := range x.of {
+		if _, ok := slices.BinarySearch(programs, program); ok {
+			balance++
+		} else if program >= 0 {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // peerLimit moves in steps, so that noise in the timings seldom changes it.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // maxEntries bounds the files and folders that a program may make.
@@ -40,7 +41,8 @@ func (s scratch) overfull(size int64) bool {
 		}
 		return nil
 	})
-	return err != nil
+	// Any other error, such as a lack of descriptors, is ours and not the program's.
+	return err == fs.ErrInvalid || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG)
 }
 
 // empty removes all that a child left, so that the next one cannot see it.

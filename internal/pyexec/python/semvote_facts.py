@@ -21,7 +21,8 @@ MIRRORS = frozenset(
 )
 MIRROR_PREFIXES = ("__", "_getframe", "_current", "ag_", "co_", "cr_", "f_", "gi_", "tb_")
 
-IMPURE_BUILTINS = frozenset({"delattr", "id", "input", "open"})
+# The exceptions among built-ins and those modules.
+IMPURE = frozenset({"delattr", "id", "input", "open", "NormalDist", "kde_random", "random"})
 
 
 def introspects(walk: Walk) -> bool:
@@ -67,6 +68,6 @@ def is_stateless(tree: ast.Module, walk: Walk) -> bool:
     return (
         walk.imports <= PURE
         and not walk.stores_outside
-        and walk.words.isdisjoint(IMPURE_BUILTINS)
+        and walk.words.isdisjoint(IMPURE)
         and all(map(holds_nothing, tree.body))
     )
