@@ -32,7 +32,7 @@ func (a *app) runStudy(ctx context.Context, study harness.Study, f *studyFlags) 
 	for _, warning := range m.Warnings {
 		fmt.Fprintln(a.stderr, "Warning:", table.Line(warning))
 	}
-	if m.CPUSeconds > 0 {
+	if m.CPUSeconds > 0 && len(m.Models) == 0 { // with models, the time is theirs
 		fmt.Fprintf(a.stderr, "Ran in %s with %d jobs; the candidates' own CPU time was %s, and %.0f%% of the cores' time was not theirs.\n",
 			seconds(m.WallSeconds), m.Jobs, seconds(m.CPUSeconds), 100*max(1-m.CPUSeconds/m.WallSeconds/float64(m.Jobs), 0))
 	}

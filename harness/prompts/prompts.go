@@ -60,7 +60,7 @@ func (s *Set) Text(kind Kind) string { return s.texts[kind] }
 
 // Replace takes one template from a file.
 func (s *Set) Replace(kind Kind, path string) error {
-	const mend = "a template may use {{.Prompt}}, {{.Entry}}, {{.K}}, {{.M}} and {{.D}}"
+	const mend = "a template may use {{.Prompt}}, {{.Entry}}, {{.Example}}, {{.K}}, {{.M}} and {{.D}}"
 	if s.texts[kind] == "" {
 		return usage.Errorf("there is no prompt %q: use one of %q", kind, Kinds())
 	}
@@ -76,7 +76,7 @@ func (s *Set) Replace(kind Kind, path string) error {
 	}
 	s.texts[kind], s.templates[kind] = text, t
 	const marker = "\x00the task\x00"
-	req, err := s.Request(kind, datasets.Problem{Prompt: marker})
+	req, err := s.Request(kind, datasets.Problem{Prompt: marker, Entry: "f"})
 	if err != nil {
 		return usage.Errorf("%w; %s", err, mend)
 	}
@@ -90,6 +90,17 @@ func (s *Set) Replace(kind Kind, path string) error {
 type fields struct {
 	Prompt, Entry string
 	K, M, D       int
+}
+
+// Example is the first input that the prompt shows, as a JSON string. Small
+// models copy what a template shows them, so it had better fit the task.
+func (f fields) Example() (string, error) {
+	args := "(...)"
+	if examples := inputgen.Examples(datasets.Problem{Prompt: f.Prompt, Entry: f.Entry}); len(examples) > 0 {
+		args = examples[0].Args
+	}
+	text, err := json.Marshal(args)
+	return string(text), err
 }
 
 // Request returns the prompt and the reply's schema for one problem.

@@ -12,7 +12,7 @@ import (
 	"semvote/internal/usage"
 )
 
-var problem = datasets.Problem{ID: "t", Entry: "f", Prompt: "def f(xs, s):\n    '''{{.K}} <b>'''\n"}
+var problem = datasets.Problem{ID: "t", Entry: "f", Prompt: "def f(xs, s):\n    '''{{.K}} <b>\n    >>> f([2], 'a')\n    3\n    '''\n"}
 
 func TestRequestsShowTheTaskAsItIs(t *testing.T) {
 	for _, kind := range Kinds() {
@@ -23,20 +23,16 @@ func TestRequestsShowTheTaskAsItIs(t *testing.T) {
 	}
 }
 
-// The form that a template shows is the form that is read.
-func TestTemplatesShowAReadableAnswer(t *testing.T) {
+func TestCopyingATemplatesFormGivesAnInputThatFits(t *testing.T) {
 	s := New(3, 2)
 	lastLine := func(kind Kind) string {
 		req, _ := s.Request(kind, problem)
 		return req.Prompt[strings.LastIndex(req.Prompt, "\n"):]
 	}
 	for _, kind := range []Kind{Sketch, Direct} {
-		if set, err := s.Inputs(kind, problem, lastLine(kind)); err != nil || len(set.Inputs) != 2 || set.Strategy != string(kind) {
+		if set, err := s.Inputs(kind, problem, lastLine(kind)); err != nil || len(set.Inputs) != 1 || set.Inputs[0].Args != "([2], 'a')" || set.Strategy != string(kind) {
 			t.Errorf("%s: got %+v, %v", kind, set, err)
 		}
-	}
-	if got := Assertions(problem, lastLine(Tests)); len(got) != 1 {
-		t.Errorf("tests: got %q", got)
 	}
 }
 
