@@ -171,7 +171,7 @@ func splitColumns(t *table.Table) []*table.Table {
 func wrapColumns(tabular string, t *table.Table) string {
 	widths := columnWidths(t)
 	for i := range widths {
-		widths[i] = min(widths[i], 300) + 30
+		widths[i] = min(widths[i], 300) + 42
 	}
 	var spec string
 	for _, width := range widths {
