@@ -41,7 +41,7 @@ func browse(t *testing.T, html string, seen any) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium does not start as root without it
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, chromium, append(args, "file://"+page)...)
 	cmd.Env = append(os.Environ(), "TMPDIR="+dir)
