@@ -38,7 +38,7 @@ func (r *Run) Compare(q Query) (*Comparison, error) {
 	c := &Comparison{selection: s}
 	full := *s
 	full.D, full.N = nil, nil
-	if len(s.named.Configs)+len(s.own) == 0 && !s.gradeOnly() && !slices.ContainsFunc(s.named.Aggregators, isReference) {
+	if len(s.named.Configs)+len(s.own) == 0 && s.MinConfidence == 0 && !s.gradeOnly() && !slices.ContainsFunc(s.named.Aggregators, isReference) {
 		c.Standing, err = r.storedStanding(s)
 	} else {
 		var standings []Standing

@@ -38,6 +38,20 @@ func (u *Unit) grade(e *aggregators.Evidence, strategy, rule string, c aggregato
 	return p
 }
 
+// abstainBelow withdraws a pick that is less sure than threshold.
+func (p *Pick) abstainBelow(threshold float64) {
+	if p.Confidence >= threshold {
+		return
+	}
+	p.Sample, p.Tied, p.Confidence = Abstained, 0, 0
+	p.Base, p.Plus, p.ExpectedBase, p.ExpectedPlus = false, false, 0, 0
+	for _, fate := range []*Fate{&p.BaseFate, &p.PlusFate} {
+		if *fate != GenerationFailure {
+			*fate = Abstention
+		}
+	}
+}
+
 func (u *Unit) score(c aggregators.Choice) score {
 	if c.Abstained() {
 		return score{picks: 1, abstained: 1}

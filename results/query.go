@@ -17,6 +17,9 @@ type Query struct {
 	D, N        []int      // sizes at which to pick again: each D with each N
 	Tier        Tier       // the one that tables show; Plus if empty
 
+	// MinConfidence makes every rule abstain where it is less sure than this.
+	MinConfidence float64
+
 	// Complete asks for every comparison, and not just those in the default tables.
 	Complete bool
 }
@@ -72,6 +75,10 @@ func (r *Run) selection(q Query) (*selection, error) {
 	switch {
 	case slices.ContainsFunc(slices.Concat(q.D, q.N), func(size int) bool { return size < 1 }):
 		return nil, usage.Errorf("--d and --n take numbers from 1 up")
+	case !(0 <= q.MinConfidence && q.MinConfidence <= 1):
+		return nil, usage.Errorf("--min-confidence is %v: give a number from 0 to 1", q.MinConfidence)
+	case q.MinConfidence > 0 && len(q.Picks) > 0:
+		return nil, usage.Errorf("--picks holds no confidences, so --min-confidence cannot apply: leave one out")
 	case len(q.D) > 0 && s.gradeOnly():
 		return nil, usage.Errorf("--d needs inputs, and %s was only graded: make it with semvote run", r.Dir)
 	case len(q.D)+len(q.N) > 0 && len(q.Picks) > 0:

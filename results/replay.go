@@ -39,6 +39,11 @@ func (r *Run) replay(s *selection, f func(config string, rounds []round)) error 
 		if err != nil {
 			return err
 		}
+		for _, round := range rounds {
+			for i := range round.picks {
+				round.picks[i].abstainBelow(s.MinConfidence)
+			}
+		}
 		f(config, rounds)
 	}
 	return nil

@@ -25,6 +25,7 @@ func newCompare(a *app) *cobra.Command {
 	f.register(cmd)
 	cmd.Flags().IntSliceVar(&f.D, "d", nil, "pick again with these `numbers` of inputs")
 	cmd.Flags().IntSliceVar(&f.N, "n", nil, "pick again from these `numbers` of samples")
+	cmd.Flags().Float64Var(&f.MinConfidence, "min-confidence", 0, "have each rule abstain, which counts as wrong, below this `confidence`")
 	cmd.Flags().BoolVar(&f.Complete, "pairs", false, "also list the test of every pair of rules and of input strategies")
 	return cmd
 }
