@@ -170,15 +170,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--quick", action="store_true", help="only tasks whose number is a multiple of 7")
     parser.add_argument("--only", nargs="+", choices=WORKS, default=list(WORKS))
-    parser.add_argument("--tools", type=Path, help="a folder that keeps the virtual environment between sittings")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the runs, and the virtual environment for the next sitting")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory(prefix="semvote-bench-") as scratch:
-        tools = (args.tools or Path(scratch)).resolve()
+        tools = (args.keep or Path(scratch)).resolve()
         install(tools)
+        sitting = tempfile.mkdtemp(prefix="sitting-", dir=tools)
         for name in args.only:
             work = WORKS[name]
-            folder = Path(scratch, "mbpp" if name == "fingerprint" else name)  # it can use that row's verdicts
+            folder = Path(sitting, "mbpp" if name == "fingerprint" else name)  # it can use that row's verdicts
             folder.mkdir(exist_ok=True)
             trial = Trial(work, args.data.resolve(), tools, folder, args.quick)
             row = trial.fingerprint_row() if name == "fingerprint" else trial.grading_row()
