@@ -3,13 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"semvote/harness"
 	"semvote/internal/table"
@@ -48,7 +46,7 @@ func (p *progress) showWorkers(workers []harness.Worker) {
 	text := strings.Join(rates, ", ")
 	if len(workers) == 0 {
 		text = "waiting for a worker"
-	} else if len(workers) > mostNamed && p.onTerminal() {
+	} else if len(workers) > mostNamed && isTerminal(p.w) {
 		text = fmt.Sprintf("%d workers, %.1f/s in all", len(workers), sum)
 	}
 	p.mu.Lock()
@@ -60,14 +58,9 @@ func (p *progress) showWorkers(workers []harness.Worker) {
 	p.draw()
 }
 
-func (p *progress) onTerminal() bool {
-	f, ok := p.w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
 func (p *progress) draw() {
 	done, total := p.done, p.total
-	if p.bar == nil && total > 0 && p.onTerminal() {
+	if p.bar == nil && total > 0 && isTerminal(p.w) {
 		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(p.w),
 			progressbar.OptionSetDescription("tasks"),
