@@ -30,9 +30,10 @@ type Settings struct {
 // An Executor runs jobs on this machine. It is safe for concurrent use, and
 // keeps all its workers busy only if it is given several jobs at once.
 type Executor struct {
-	pool  *pyexec.Pool
-	cache string   // the folder of results shared by all runs; empty for none
-	locks sync.Map // by memo.Key: a channel that its holder will close
+	pool       *pyexec.Pool
+	cache      string        // the folder of results shared by all runs; empty for none
+	departures chan struct{} // a place for each carpool ride under way
+	locks      sync.Map      // by memo.Key: a channel that its holder will close
 
 	player atomic.Pointer[pyexec.Program] // script.py, once a task has needed it
 }
@@ -43,7 +44,7 @@ func NewExecutor(ctx context.Context, options Options) (*Executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Executor{pool: pool, cache: options.Cache}
+	e := &Executor{pool: pool, cache: options.Cache, departures: make(chan struct{}, pool.Jobs()+1)}
 	if e.cache == "" {
 		e.cache, err = cachedir.Dir("results")
 	}
@@ -76,7 +77,8 @@ type execution struct {
 
 // Execute grades and fingerprints a job's samples. Only grading sees the oracle.
 func (e *Executor) Execute(ctx context.Context, job Job, oracle datasets.Oracle, settings Settings) (*results.Unit, error) {
-	x := &execution{Executor: e, Job: job, Settings: settings, run: e.pool.Run}
+	shared := &carpool{Executor: e, waiting: map[*pyexec.Program]*ride{}}
+	x := &execution{Executor: e, Job: job, Settings: settings, run: shared.run}
 	u := &results.Unit{Config: job.Config, TaskID: job.Problem.ID, Prompt: job.Problem.Prompt}
 	if err := x.fill(ctx, u, oracle); err != nil {
 		return nil, fmt.Errorf("%s of %s: %w", job.Problem.ID, job.Config, err)

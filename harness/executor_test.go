@@ -192,3 +192,26 @@ func TestUnitsSurviveStorage(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestStrategiesDoNotSeeEachOther(t *testing.T) {
+	job := Job{Problem: datasets.Problem{Entry: "f"}, Samples: []datasets.Sample{
+		{Text: "def f(n): return 10 // n"}, // may share a child
+		{Text: "def f(n, seen=[]):\n    seen.append(n)\n    return len(seen)"},
+	}}
+	for _, args := range []string{"(1,)", "(0,)", "(5,)"} {
+		job.Inputs = append(job.Inputs, inputgen.Set{Inputs: []aggregators.Input{{Args: args}, {Args: "(2,)"}}})
+	}
+	u, err := newTestExecutor(t).Execute(t.Context(), job, datasets.Oracle{Reference: "def f(n): return n", Base: intArgs(1)}, Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, p := range u.Probes {
+		for _, row := range p.Outcomes {
+			got = append(got, p.Previews[row[0].Digest]+" "+p.Previews[row[1].Digest])
+		}
+	}
+	if diff := cmp.Diff([]string{"10 5", "1 2", "ZeroDivisionError 5", "1 2", "2 5", "1 2"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
