@@ -215,3 +215,15 @@ func TestStrategiesDoNotSeeEachOther(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestResultsTooLargeToSendAreStillGraded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("encodes a gigabyte")
+	}
+	oracle := datasets.Oracle{Reference: "def f(n): return [b'x' * 2**20] * n", Base: intArgs(257)}
+	u := executeTexts(t, newTestExecutor(t), oracle, Settings{}, nil,
+		"def f(n): return n * [2**20 * b'x']", "def f(n): return [b'x' * 2**20] * (n - 1) + [b'y' * 2**20]")
+	if !u.Verdicts[0].Plus || u.Verdicts[1].Kind != "wrong" {
+		t.Errorf("%+v", u.Verdicts)
+	}
+}

@@ -96,7 +96,7 @@ func (x *execution) runReference(ctx context.Context, oracle datasets.Oracle, sp
 	if !programs[0].Valid {
 		return nil, usage.Errorf("the reference solution does not compile (%s): mend the task", programs[0].Error)
 	}
-	req := pyexec.Request{Program: programs[0], Entry: x.Problem.Entry, LoadLimit: suiteLimit, Drain: oracle.IgnoresOrder()}
+	req := pyexec.Request{Program: programs[0], Entry: x.Problem.Entry, LoadLimit: suiteLimit, Drain: oracle.IgnoresOrder(), Abridge: true}
 
 	a := new(answers)
 	var offset int64

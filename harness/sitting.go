@@ -16,6 +16,10 @@ const (
 	maxGlances = 8                      // that may run out before we stop looking
 )
 
+// abridgeTime allows for encoding and hashing a result of a gigabyte, as on
+// Mbpp/255. That work is ours, and must not make a right program late.
+const abridgeTime = 30 * time.Second
+
 // A sitting is one program's attempt at an exam.
 type sitting struct {
 	*exam
@@ -69,9 +73,14 @@ func (s *sitting) firstFailure(ctx context.Context, tests []int, limit func(int)
 
 func (s *sitting) request(tests []int, limit func(int) time.Duration) pyexec.Request {
 	req := s.x.request(s.program, suiteLimit)
+	req.Abridge = true
 	req.TotalLimit, req.Drain, req.Calls = suiteLimit, s.drain, make([]pyexec.Call, len(tests))
 	for i, test := range tests {
 		req.Calls[i] = pyexec.Call{Args: s.args[test], Limit: limit(test)}
+		if pyexec.Abridged(s.answers.tests[test].Value) {
+			req.Calls[i].Limit = s.fullLimit(test) + abridgeTime
+			req.TotalLimit += abridgeTime
+		}
 	}
 	return req
 }

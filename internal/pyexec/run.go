@@ -1,6 +1,7 @@
 package pyexec
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -38,6 +39,9 @@ type Request struct {
 	Inspect bool
 	// Drain makes a list of a result that is an iterator, a view or a range.
 	Drain bool
+	// Abridge puts a string with its hash in place of a result over MaxResult.
+	// Only a program that has the same bytes can give the same string.
+	Abridge bool
 	// Suspect says that an endless loop is likely, so that the child looks for
 	// a proof of one. It does so by itself after a call has timed out.
 	Suspect bool
@@ -75,6 +79,12 @@ type Result struct {
 	AtLoad  bool   // the program failed before any call
 	Endless bool   // it TimedOut, and would under any limit
 	CPU     time.Duration
+}
+
+// Abridged reports whether a marshalled value stands for one that was too large to send.
+func Abridged(value []byte) bool {
+	const stringHeader = 5
+	return bytes.HasPrefix(value[min(len(value), stringHeader):], []byte("too large to send; its SHA-256 is "))
 }
 
 // String describes r in a few words.
@@ -128,6 +138,9 @@ func (req *Request) from(first int) pyvalue.Value {
 	var options []string
 	if req.Inspect {
 		options = append(options, "inspect")
+	}
+	if req.Abridge {
+		options = append(options, "abridge")
 	}
 	if req.Drain {
 		options = append(options, "drain")

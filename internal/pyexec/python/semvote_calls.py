@@ -12,6 +12,10 @@ from semvote_wire import ERROR, LOADED, VALUE, send
 
 SEED = 0
 
+# As in run.go.
+MAX_RESULT = 256 << 20
+ABRIDGED = "too large to send; its SHA-256 is "
+
 # Marshal writes anything with a buffer, such as numpy's numbers, as bytes.
 BUFFER_MODULES = ("numpy", "array")
 
@@ -39,6 +43,12 @@ def import_ahead(names: list[str]) -> None:
     for name in ("random", "numpy.random"):
         if name.partition(".")[0] in sys.modules:
             __import__(name, fromlist=["seed"]).seed(SEED)
+
+
+def abridge(data: bytes) -> bytes:
+    from hashlib import sha256
+
+    return dumps(ABRIDGED + sha256(data).hexdigest(), 2)
 
 
 def run(code: bytes, imports: list[str], entry: str, calls: list[bytes | str], options: list[str]) -> None:
@@ -83,6 +93,8 @@ def run(code: bytes, imports: list[str], entry: str, calls: list[bytes | str], o
                 data = dumps(plain(value) if careful else value, 2)
             except ValueError:  # not made of exact built-in types alone
                 data = dumps(plain(value), 2)
+            if len(data) > MAX_RESULT and "abridge" in options:
+                data = abridge(data)
         except BaseException as error:
             send(ERROR, describe(error), clock() - start)
         else:
